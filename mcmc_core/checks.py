@@ -1,0 +1,67 @@
+"""Checks of arguments, made once at each public entry so that the kernels can trust theirs."""
+
+import math
+import numbers
+import reprlib
+from collections.abc import Collection
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.arrays import Floats
+from mcmc_core.errors import InputError
+
+T = TypeVar("T")
+
+
+def real(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
+    """A finite number from ``low`` to ``high``, inclusive."""
+    if not isinstance(value, numbers.Real) or isinstance(value, bool) or not abs(value) < 1e308:  # type: ignore[operator]
+        raise InputError(f"{name} must be a finite number, not {reprlib.repr(value)}.")
+    number = float(value)
+    if number < low:
+        raise InputError(f"{name} must be at least {low:,.12g}, not {number:,.12g}.")
+    if number > high:
+        raise InputError(f"{name} must be at most {high:,.12g}, not {number:,.12g}.")
+    return number
+
+
+def positive(name: str, value: object, high: float = math.inf) -> float:
+    """A finite number above 0."""
+    number = real(name, value, high=high)
+    if number <= 0:
+        raise InputError(f"{name} must be above 0, not {number:g}.")
+    return number
+
+
+def count(name: str, value: object, low: int = 1, high: float = math.inf) -> int:
+    """A whole number from ``low`` to ``high``, inclusive. ``1e4`` counts as whole."""
+    number = real(name, value, low, high)
+    if not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {number:g}.")
+    return int(number)
+
+
+def one_of(name: str, value: T, options: Collection[T]) -> T:
+    """One of a fixed set of options."""
+    if not any(isinstance(value, type(option)) and value == option for option in options):
+        raise InputError(f"{name} must be one of {', '.join(map(repr, options))}, not {reprlib.repr(value)}.")
+    return value
+
+
+def finite_array(name: str, value: ArrayLike, ndim: int | None = None) -> Floats:
+    """A non-empty, C-ordered float64 copy with no NaN or infinity."""
+    try:
+        if np.iscomplexobj(value):
+            raise TypeError
+        array = np.array(value, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"{name} must hold real numbers only, in rows of equal length.") from None
+    if ndim is not None and array.ndim != ndim:
+        raise InputError(f"{name} must have {ndim} dimension(s), but its shape is {array.shape}.")
+    if array.size == 0:
+        raise InputError(f"{name} is empty. Give it at least one number.")
+    if not np.isfinite(array).all():
+        raise InputError(f"{name} holds NaN or infinity. Remove or replace those values.")
+    return array

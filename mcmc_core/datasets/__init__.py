@@ -1,0 +1,1 @@
+"""Bundled data and the lecture's examples. Credits are in ``docs/data.md``."""
