@@ -22,7 +22,7 @@ class Race:
 
 
 def best_times(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
-    """Each job's shortest time in seconds, after a warm-up call. Jobs take turns, so a busy spell hits all."""
+    """Each job's shortest time in seconds, once warm. The jobs take turns, so a busy spell hits all."""
     for job in jobs:
         job()
     best = [float("inf")] * len(jobs)
