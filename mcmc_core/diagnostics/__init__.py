@@ -1,0 +1,1 @@
+"""How far a run of Markov chains can be trusted."""

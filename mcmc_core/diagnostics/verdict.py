@@ -1,0 +1,190 @@
+"""One sentence on how far a run can be trusted.
+
+No diagnostic proves convergence: chains that all miss the same mode agree with each other perfectly.
+So wherever the exact answer is known, the run is held against that too.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core import checks
+from mcmc_core.arrays import Floats
+from mcmc_core.diagnostics import convergence
+from mcmc_core.diagnostics.ranks import Ranking
+from mcmc_core.errors import InputError
+from mcmc_core.estimate import Estimate
+
+RHAT_MIXED = 1.01  # what Vehtari et al. ask for
+RHAT_UNMIXED = 1.05  # between the two, a short run of a good sampler is the usual cause
+ENOUGH_ESS = 100  # with fewer effective draws, the standard error is itself a guess
+
+Status = Literal["stuck", "unmixed", "disagrees", "few", "trusted"]
+WORST_FIRST: tuple[Status, ...] = ("stuck", "unmixed", "disagrees", "few", "trusted")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A status for programs and a sentence for people."""
+
+    status: Status
+    sentence: str
+
+    @property
+    def trusted(self) -> bool:
+        return self.status == "trusted"
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    """The diagnostics of one quantity, whose mean over the draws is the estimate."""
+
+    name: str  # reads well after "the estimate of"
+    values: Floats  # (chain, draw)
+    estimate: Estimate
+    exact: float | None  # None if it is not known, NaN if it does not exist
+    rhat: float
+    ess: float  # bulk
+    ess_mean: float
+    n_frozen: int  # chains that never moved
+
+    @property
+    def autocorrelation_time(self) -> float:
+        return self.values.size / self.ess_mean
+
+    @property
+    def disagrees(self) -> bool:
+        return self.exact is not None and self.estimate.disagrees_with(self.exact)
+
+    @cached_property
+    def status(self) -> Status:
+        if self.values.shape[1] < convergence.MIN_DRAWS:
+            return "few"
+        if math.isnan(self.ess):
+            return "stuck"
+        if self.rhat > RHAT_UNMIXED:
+            return "unmixed"
+        if self.disagrees:
+            return "disagrees"
+        return "few" if self.ess < ENOUGH_ESS or self.rhat > RHAT_MIXED else "trusted"
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge([self])
+
+
+def diagnose(x: ArrayLike, exact: float | None = None, name: str = "x", has_error: bool = True) -> Diagnosis:
+    """Every diagnostic of the (chain, draw) values ``x``, with the burn-in already removed.
+
+    ``exact`` is their true mean: None if unknown, NaN if it does not exist. Set ``has_error`` to False if
+    their variance does not exist, since then no standard error is honest.
+    """
+    chains = checks.finite_array("The draws", convergence.as_chains(x))
+    if isinstance(exact, float) and not math.isfinite(exact):
+        exact, has_error = math.nan, False
+    elif exact is not None:
+        exact = checks.real("The exact value", exact)
+
+    n_frozen = int((chains == chains[:, :1]).all(axis=1).sum())
+    halves = convergence.split(chains)
+    rhat = ess = ess_mean = math.nan
+    if convergence.moved(halves):
+        ranking = Ranking(halves)
+        rhat = convergence.ranked_rhat(ranking)
+        # One chain may well never see a rare event. It is stuck only if the others contradict it.
+        if not (n_frozen and rhat > RHAT_UNMIXED):
+            ess = convergence.effective_size(ranking.scores)
+            ess_mean = convergence.ess_mean(chains)
+    estimate = convergence.mean_with_error(chains, ess_mean if has_error else math.nan)
+    return Diagnosis(name, chains, estimate, exact, rhat, ess, ess_mean, n_frozen)
+
+
+def judge(diagnoses: Sequence[Diagnosis], remedy: str = "") -> Verdict:
+    """The verdict on a run: that of its worst quantity.
+
+    ``remedy`` says what to try if the run cannot be trusted, such as "try a larger step size".
+    """
+    if not diagnoses:
+        raise InputError("There is nothing to judge. Diagnose at least one quantity.")
+    worst = min(diagnoses, key=_badness)
+    if worst.status == "trusted":
+        return Verdict("trusted", _reassurance(diagnoses))
+    finding = {"stuck": _stuck, "unmixed": _unmixed, "disagrees": _disagrees, "few": _few}[worst.status](
+        worst
+    )
+    if worst.status == "unmixed" and (wrong := [d for d in diagnoses if d.disagrees]):
+        finding += f", and {_beside_exact(wrong[0])}"
+    remedy = remedy or ("run for longer" if worst.status in ("few", "unmixed") else "")
+    return Verdict(worst.status, f"{finding}; {remedy}." if remedy else f"{finding}.")
+
+
+def _badness(diagnosis: Diagnosis) -> tuple[int, float]:
+    """Sorts the worst first. Among disagreements the first listed leads, as the chief estimate."""
+    within = {"unmixed": -diagnosis.rhat, "few": diagnosis.ess}.get(diagnosis.status, 0.0)
+    return WORST_FIRST.index(diagnosis.status), within
+
+
+def _stuck(d: Diagnosis) -> str:
+    n_chains = len(d.values)
+    who = "The chain is" if n_chains == 1 else "The chains are"
+    if 0 < d.n_frozen < n_chains:
+        who = f"{d.n_frozen} of the {n_chains} chains {'is' if d.n_frozen == 1 else 'are'}"
+    how = "never" if d.n_frozen else "hardly ever"
+    return f"{who} stuck: {d.name} {how} changed, so there is no effective sample size and no error bar"
+
+
+def _unmixed(d: Diagnosis) -> str:
+    who = (
+        "The chain has not mixed: its two halves" if len(d.values) == 1 else "The chains have not mixed: they"
+    )
+    return f"{who} disagree about {d.name} (R-hat {d.rhat:.2f}, where at most {RHAT_MIXED} is wanted)"
+
+
+def _disagrees(d: Diagnosis) -> str:
+    return f"This run disagrees with the exact answer, although R-hat is {d.rhat:.2f}: {_beside_exact(d)}"
+
+
+def _few(d: Diagnosis) -> str:
+    if math.isnan(d.ess):
+        return f"There are too few draws to judge: each chain needs at least {convergence.MIN_DRAWS}"
+    if d.ess < ENOUGH_ESS:
+        return (
+            f"There are too few effective draws: for {d.name}, {d.values.size:,} draws are worth only about "
+            f"{d.ess:,.0f} independent ones, where at least {ENOUGH_ESS} are wanted"
+        )
+    return f"The estimates are still rough: R-hat for {d.name} is {d.rhat:.3f}, a little above {RHAT_MIXED}"
+
+
+def _reassurance(diagnoses: Sequence[Diagnosis]) -> str:
+    least = min(diagnoses, key=lambda d: d.ess)
+    worth = (
+        f"R-hat is {max(d.rhat for d in diagnoses):.2f} and the {least.values.size:,} draws are worth "
+        f"about {float(f'{least.ess:.2g}'):,.0f} independent ones"
+    )
+    if any(d.exact is not None and math.isfinite(d.estimate.errors_from(d.exact)) for d in diagnoses):
+        return f"This run can be trusted: it agrees with the exact answer within its error, {worth}."
+    return (
+        f"Nothing looks wrong: {worth}, though with no exact answer to compare, a missed mode would not show."
+    )
+
+
+def _beside_exact(d: Diagnosis) -> str:
+    assert d.exact is not None
+    value, exact = distinguishable(d.estimate.value, d.exact)
+    errors = d.estimate.errors_from(d.exact)
+    return (
+        f"its estimate of {d.name} is {value}, which is {errors:,.0f} standard errors from the exact {exact}"
+    )
+
+
+def distinguishable(a: float, b: float) -> tuple[str, str]:
+    """Two numbers in three significant figures, or in as many as it takes to show how they differ."""
+    with np.errstate(all="ignore"):
+        shared = np.log10(np.divide(max(abs(a), abs(b)), abs(a - b)))
+    digits = int(np.clip(np.nan_to_num(shared, posinf=0) + 2, 3, 15))
+    return f"{a:.{digits}g}", f"{b:.{digits}g}"
