@@ -1,0 +1,1 @@
+"""Densities to sample from: typed formulas, Python callables, a catalogue, and their exact answers."""

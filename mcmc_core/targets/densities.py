@@ -1,0 +1,120 @@
+"""The two kinds of log-density behind a Target: terms from a formula, and a Python callable."""
+
+import math
+import reprlib
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.arrays import Floats
+from mcmc_core.errors import InputError
+from mcmc_core.targets.language.calculus import degree, gradient_terms
+from mcmc_core.targets.language.quantity import Quantity
+from mcmc_core.targets.language.terms import Evaluator, apply
+from mcmc_core.targets.program import assemble
+
+_STEP = 6e-6  # the cube root of the float64 precision balances a central difference's two errors
+
+
+class TermDensity:
+    """A density known symbolically, so that it can be compiled, differentiated and inspected."""
+
+    gradient_cost = 1
+
+    def __init__(self, density: Quantity, bounds: Floats) -> None:
+        self.quantity = density
+        self.bounds = bounds
+        self.term = apply("where", density.sign, density.log, -math.inf)
+        self._logs = Evaluator(self.term)
+
+    def logs(self, points: Floats) -> Floats:
+        """log p~ at (point, axis), bounds aside. It may be NaN or +inf."""
+        return self._logs(points)[0]
+
+    def slopes(self, points: Floats) -> Floats:
+        return self._slopes(points).T
+
+    def is_quadratic(self, *axes: int) -> bool:
+        """Whether log p~ is a quadratic in these variables, and they are unbounded: a Gaussian."""
+        return degree(self.term, axes) == 2 and bool(np.isinf(self.bounds[list(axes)]).all())
+
+    def run(self, kernel: Any, *arguments: Any) -> Any:
+        return kernel(self._program.copy(), *arguments)  # a copy, since it holds the working values too
+
+    @cached_property
+    def _slopes(self) -> Evaluator:
+        return Evaluator(*gradient_terms(self.term, len(self.bounds)))
+
+    @cached_property
+    def _program(self) -> np.ndarray:
+        return assemble(self.term, list(self._slopes.outputs), self.bounds)
+
+
+class CallableDensity:
+    """A log-density that can only be called, one point at a time."""
+
+    def __init__(self, function: Callable[..., Any], grad: Callable[..., Any] | None, bounds: Floats) -> None:
+        self.function = function
+        self.grad = grad
+        self.bounds = bounds
+        self.gradient_cost = 1 if grad else 2 * len(bounds)
+        self._is_bounded = bool(np.isfinite(bounds).any())
+
+    def logs(self, points: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.array([self.log_density_at(point) for point in points])
+
+    def slopes(self, points: Floats) -> Floats:
+        slopes = np.empty_like(points)
+        with np.errstate(all="ignore"):
+            for point, out in zip(points, slopes, strict=True):
+                self.gradient_at(point, out)
+        return slopes
+
+    def is_quadratic(self, *axes: int) -> bool:
+        return False
+
+    def run(self, kernel: Any, *arguments: Any) -> Any:
+        with np.errstate(all="ignore"):
+            return getattr(kernel, "py_func", kernel)(self, *arguments)
+
+    def log_density_at(self, x: Floats) -> float:
+        if self._is_bounded and not ((self.bounds[:, 0] <= x) & (x <= self.bounds[:, 1])).all():
+            return -math.inf
+        try:
+            result = self.function(x.copy())
+        except OverflowError:  # the math module's way of saying what NumPy says with inf
+            return -math.inf
+        log_p = result if isinstance(result, float) else _numbers(result, 1, "The log-density")[0]
+        return np.float64(log_p if log_p < math.inf else -math.inf)
+
+    def gradient_at(self, x: Floats, out: Floats) -> float:
+        log_p = self.log_density_at(x)
+        if log_p == -math.inf:
+            out[:] = 0
+        elif self.grad:
+            out[:] = _numbers(self.grad(x.copy()), len(x), "grad")
+        else:
+            out[:] = [self._difference(x, axis, log_p) for axis in range(len(x))]
+        out[~np.isfinite(out)] = 0
+        return log_p
+
+    def _difference(self, x: Floats, axis: int, log_p: float) -> float:
+        """A central difference, or a one-sided one at the edge of the support."""
+        ends = []
+        for direction in (-1, 1):
+            moved = x.copy()
+            moved[axis] += direction * _STEP * max(abs(x[axis]), 1e-3)
+            log_moved = self.log_density_at(moved)
+            ends.append((moved[axis], log_moved) if log_moved > -math.inf else (x[axis], log_p))
+        (left, log_left), (right, log_right) = ends
+        return (log_right - log_left) / (right - left)
+
+
+def _numbers(result: Any, size: int, name: str) -> Floats:
+    array = np.asarray(result)
+    if array.dtype.kind not in "fiu" or array.size != size:
+        raise InputError(f"{name} must return {size} real number(s) for a point, not {reprlib.repr(result)}.")
+    return array.astype(float).ravel()

@@ -1,0 +1,186 @@
+"""Terms: arithmetic as a graph of elementary operations, in which equal parts are shared.
+
+A term is built with ordinary operators, simplified as it is built, and evaluated on arrays with NumPy.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from mcmc_core.arrays import Floats
+
+
+def _log_add(a: Floats, b: Floats) -> Floats:
+    """log(e^a + e^b), several times faster than ``np.logaddexp``. ``fmax`` absorbs inf - inf."""
+    return np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), -700.0)))
+
+
+def _log_sub(a: Floats, b: Floats) -> Floats:
+    """log |e^a - e^b|."""
+    return np.maximum(a, b) + np.log(-np.expm1(np.fmax(-np.abs(a - b), -700.0)))
+
+
+def _special(name: str) -> Callable[[Floats], Floats]:
+    def function(a: Floats) -> Floats:
+        import scipy.special  # slow to import, and few formulas need it
+
+        return getattr(scipy.special, name)(a)
+
+    return function
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": np.divide,
+    "neg": np.negative,
+    "square": np.square,
+    "abs": np.abs,
+    "sqrt": np.sqrt,
+    "scale": lambda a, b: np.where(a == 0, 0.0, a * b),  # a product in which 0 times anything is 0
+    "where": lambda a, b, c: np.where(a > 0, b, c),
+    "less": lambda a, b: np.less(a, b).astype(float),
+    "at_most": lambda a, b: np.less_equal(a, b).astype(float),
+    "sign": lambda a: np.where(a < 0, -1.0, 1.0),
+    "exp": np.exp,
+    "log": np.log,
+    "log_add": _log_add,
+    "log_sub": _log_sub,
+    "pow": np.power,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tanh": np.tanh,
+    "atan2": np.arctan2,
+    "floor": np.floor,
+    "erfc": _special("erfc"),
+    "lgamma": _special("gammaln"),
+    "digamma": _special("digamma"),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Term:
+    """An operation on other terms; or a "constant", ``number``; or the "variable" of index ``number``."""
+
+    operation: str
+    operands: tuple["Term", ...] = ()
+    number: float = 0.0
+    axes: frozenset[int] = frozenset()  # the variables that it depends on
+
+    def __add__(self, other: "Term | float") -> "Term":
+        return apply("add", self, other)
+
+    def __sub__(self, other: "Term | float") -> "Term":
+        return apply("sub", self, other)
+
+    def __mul__(self, other: "Term | float") -> "Term":
+        return apply("mul", self, other)
+
+    def __truediv__(self, other: "Term | float") -> "Term":
+        return apply("div", self, other)
+
+    def __neg__(self) -> "Term":
+        return apply("neg", self)
+
+
+_shared: WeakValueDictionary[object, Term] = WeakValueDictionary()
+
+
+def constant(number: float) -> Term:
+    return _shared.setdefault(repr(float(number) + 0.0), Term("constant", number=float(number) + 0.0))
+
+
+def variable(axis: int) -> Term:
+    return _shared.setdefault(axis, Term("variable", number=axis, axes=frozenset([axis])))
+
+
+ZERO, ONE, MINUS_ONE = constant(0), constant(1), constant(-1)
+
+
+def apply(operation: str, *arguments: Term | float) -> Term:
+    """The term for an operation, with constants worked out and idle steps left out."""
+    operands = tuple(a if isinstance(a, Term) else constant(a) for a in arguments)
+    axes = frozenset().union(*(operand.axes for operand in operands))
+    if not axes:
+        with np.errstate(all="ignore"):
+            return constant(OPERATIONS[operation](*(np.float64(operand.number) for operand in operands)))
+    key = (operation, *map(id, operands))  # a term keeps its operands alive, so their ids stay theirs
+    return _simpler(operation, *operands) or _shared.setdefault(key, Term(operation, operands, axes=axes))
+
+
+def _simpler(operation: str, a: Term, b: Term = ZERO, c: Term = ZERO) -> Term | None:
+    match operation:
+        case "add" | "sub" if b is ZERO:
+            return a
+        case "add" | "sub" if a is ZERO:
+            return b if operation == "add" else -b
+        case "add" if b.operation == "neg":
+            return a - b.operands[0]
+        case "scale" if ZERO in (a, b):
+            return ZERO
+        case "scale" if not a.axes or (not b.axes and np.isfinite(b.number)):
+            return a * b
+        case "mul" | "div" | "pow" if b is ONE:
+            return a
+        case "mul" if not b.axes:
+            return b * a
+        case "mul" if a in (ONE, MINUS_ONE):
+            return b if a is ONE else -b
+        case "mul" if not a.axes and b.operation == "neg":
+            return -a * b.operands[0]
+        case "mul" if not a.axes and b.operation == "mul" and 1e-50 < abs(b.operands[0].number) < 1e50:
+            return b.operands[0] * a * b.operands[1] if not b.operands[0].axes else None
+        case "div" if not b.axes and 1e-300 < abs(b.number) < 1e300:
+            return a * (1 / b.number) if np.frexp(b.number)[0] == 0.5 else None  # exact for powers of 2
+        case "neg" if a.operation == "neg":
+            return a.operands[0]
+        case "pow" if not b.axes and b.number in (0, 0.5, 2, 3, 4):
+            square = apply("square", a)
+            return {0: ONE, 0.5: apply("sqrt", a), 2: square, 3: square * a, 4: apply("square", square)}[
+                b.number
+            ]
+        case "where" if not a.axes or b is c:
+            return b if a.number > 0 else c
+    return None
+
+
+def in_order(outputs: Iterable[Term]) -> list[Term]:
+    """Every term that the outputs need, each after its operands, and the first output's terms first."""
+    done: dict[Term, None] = {}
+    pending = list(outputs)[::-1]
+    while pending:
+        missing = [operand for operand in pending[-1].operands if operand not in done]
+        if missing:
+            pending.extend(missing)
+        else:
+            done[pending.pop()] = None
+    return list(done)
+
+
+class Evaluator:
+    """Evaluates some terms at many points: from (point, axis) to (term, point)."""
+
+    _CHUNK = 8_192  # points at a time, so that the intermediate arrays stay in the processor's cache
+
+    def __init__(self, *outputs: Term) -> None:
+        self.outputs = outputs
+        self._order = in_order(outputs)
+
+    def __call__(self, points: Floats) -> Floats:
+        results = np.empty((len(self.outputs), len(points)))
+        with np.errstate(all="ignore"):
+            for first in range(0, len(points), self._CHUNK):
+                chunk = slice(first, first + self._CHUNK)
+                values: dict[Term, Any] = {}
+                for term in self._order:
+                    if term.operands:
+                        values[term] = OPERATIONS[term.operation](*[values[a] for a in term.operands])
+                    else:
+                        values[term] = points[chunk, int(term.number)] if term.axes else term.number
+                for row, term in enumerate(self.outputs):
+                    results[row, chunk] = values[term]
+        return results

@@ -1,0 +1,130 @@
+"""The density p~ that a sampler draws from, known only up to its integral Z."""
+
+import math
+import reprlib
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.arrays import Floats
+from mcmc_core.checks import count
+from mcmc_core.errors import InputError
+from mcmc_core.targets.densities import CallableDensity, TermDensity
+from mcmc_core.targets.formula import Formula, as_points
+from mcmc_core.targets.language.quantity import exp
+
+MAX_TARGET_DIM = 10_000
+
+
+class Target:
+    """An unnormalised density, from a Python callable or (``from_formula``) from text.
+
+    ``log_density`` takes a vector of ``dim`` numbers and returns log p~. ``grad`` returns its gradient;
+    without it, finite differences are used. ``bounds`` is (low, high), or one such pair for each variable,
+    with ``None`` for no bound.
+    """
+
+    formula: Formula | None = None
+    latex = ""
+
+    def __init__(
+        self,
+        log_density: Callable[[Floats], Any] | TermDensity,
+        dim: int = 1,
+        grad: Callable[[Floats], ArrayLike] | None = None,
+        bounds: Any = None,
+    ) -> None:
+        self.dim = count("dim", dim, high=MAX_TARGET_DIM)
+        self.source: TermDensity | CallableDensity
+        if isinstance(log_density, TermDensity):
+            self.source = log_density
+        elif callable(log_density) and (grad is None or callable(grad)):
+            self.source = CallableDensity(log_density, grad, checked_bounds(bounds, self.dim))
+        else:
+            raise InputError("log_density and grad must be functions. For text, use Target.from_formula.")
+        self.bounds = self.source.bounds
+        self.is_compiled = isinstance(self.source, TermDensity)
+        self.gradient_cost = self.source.gradient_cost
+        self.variables = (
+            ("x", "y")[: self.dim] if self.dim <= 2 else tuple(f"x{i + 1}" for i in range(self.dim))
+        )
+
+    @staticmethod
+    def from_formula(text: str, bounds: Any = None, log: bool = False, dim: int | None = None) -> "Target":
+        """The density, or with ``log`` the log-density, typed in x or in x and y."""
+        formula = Formula(text, dim)
+        limits = tuple(map(tuple, checked_bounds(bounds, formula.dim).tolist()))
+        return _formula_target(text, limits, bool(log))
+
+    def __repr__(self) -> str:
+        return f"<Target {self.formula.text}>" if self.formula else f"<Target in {self.dim} dimension(s)>"
+
+    def log_density(self, x: ArrayLike) -> Floats:
+        """log p~ at many points: finite, or -inf outside the support.
+
+        In one dimension each entry of ``x`` is a point. In more, the last axis holds the coordinates.
+        """
+        points, shape = as_points(x, self.dim)
+        logs = self.source.logs(points)
+        outside = ~(logs < math.inf)
+        for axis in np.flatnonzero(np.isfinite(self.bounds).any(axis=1)):
+            outside |= (points[:, axis] < self.bounds[axis, 0]) | (points[:, axis] > self.bounds[axis, 1])
+        logs[outside] = -math.inf
+        return logs.reshape(shape)[()]
+
+    def density(self, x: ArrayLike) -> Floats:
+        """p~ itself, which can underflow or overflow. ``exact.pdf`` is the normalised density."""
+        with np.errstate(over="ignore"):
+            return np.exp(self.log_density(x))
+
+    def gradient(self, x: ArrayLike) -> Floats:
+        """The gradient of log p~, shaped like ``x``; 0 outside the support and where there is none."""
+        points, _ = as_points(x, self.dim)
+        slopes = self.source.slopes(points)
+        inside = np.isfinite(self.log_density(points)).reshape(-1, 1)
+        return np.where(inside & np.isfinite(slopes), slopes, 0.0).reshape(np.shape(x))[()]
+
+    def run(self, kernel: Callable[..., Any], *arguments: Any) -> Any:
+        """Call ``kernel(program, *arguments)``: compiled for a formula, as plain Python for a callable."""
+        return self.source.run(kernel, *arguments)
+
+    @cached_property
+    def start(self) -> Floats:
+        """A point, (dim,), where the density is positive."""
+        for value in (0.0, 0.5, 1.0, -1.0):
+            if np.isfinite(self.log_density(np.full(self.dim, value))).all():
+                return np.full(self.dim, value)
+        raise InputError("No point of positive density was found. Give a start.")
+
+
+@lru_cache(maxsize=64)
+def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: bool) -> Target:
+    formula = Formula(text, len(bounds))
+    density = exp(formula.quantity) if log else formula.quantity
+    target = Target(TermDensity(density, checked_bounds(bounds, formula.dim)), formula.dim)
+    target.formula, target.variables = formula, formula.variables
+    names = ", ".join(formula.variables).replace("theta", r"\theta")
+    target.latex = (r"\log " if log else "") + rf"\tilde p({names}) = {formula.latex}"
+    return target
+
+
+def checked_bounds(bounds: Any, dim: int) -> Floats:
+    """(dim, 2), from ``None``, one (low, high) for every variable, or one for each."""
+    try:
+        pairs = [(None, None)] if bounds is None else list(bounds)
+        if len(pairs) == 2 and all(np.ndim(end) == 0 for end in pairs):
+            pairs = [tuple(pairs)]
+        ends = [(None, None) if pair is None else pair for pair in pairs]
+        filled = [(-math.inf if a is None else a, math.inf if b is None else b) for a, b in ends]
+        limits = np.broadcast_to(np.array(filled, dtype=float), (dim, 2)).copy()
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"bounds must be (low, high), or one such pair for each variable, not {reprlib.repr(bounds)}."
+        ) from None
+    for low, high in limits[~(limits[:, 0] < limits[:, 1])]:
+        raise InputError(f"The lower bound must be below the upper bound, but they are {low:g} and {high:g}.")
+    limits.flags.writeable = False
+    return limits
