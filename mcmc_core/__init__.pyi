@@ -23,3 +23,5 @@ from .readers.columns import numeric_columns as numeric_columns
 from .readers.columns import select_numbers as select_numbers
 from .readers.grid import read_grid as read_grid
 from .readers.table import read_table as read_table
+from .targets.formula import Formula as Formula
+from .targets.target import Target as Target
