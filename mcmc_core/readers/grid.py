@@ -1,0 +1,201 @@
+"""From a user's file to rows of text cells. Libraries find the encoding and separator, and open workbooks."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeAlias
+
+import clevercsv
+import python_calamine
+
+from mcmc_core.errors import InputError
+from mcmc_core.readers.cells import is_number
+from mcmc_core.readers.files import Source, decode, load_bytes
+
+MAX_TABLE_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 200_000_000  # of a workbook, which is a zip archive
+MAX_TABLE_ROWS = 1_100_000  # more than a worksheet has
+MAX_TABLE_COLUMNS = 5_000
+MAX_TABLE_CELLS = 5_000_000
+TABLE_SUFFIXES = ("csv", "tsv", "txt", "dat", "xlsx")
+
+Rows: TypeAlias = dict[int, list[str]]  # by row number in the file, from 1
+
+_COMMENT = re.compile(r"#+(\s|$)|```|sep=")
+_NOT_A_TABLE = (
+    "This file is not a table that can be read. Save it as CSV or as an .xlsx workbook without a password."
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A file's rows, without empty rows and comments. They may differ in length."""
+
+    rows: Rows
+    separator: str = ""  # none in a workbook or a single column
+    notes: tuple[str, ...] = ()
+
+
+def read_grid(source: Source) -> list[list[str]]:
+    """The cells of a file as a rectangle of stripped text, without titles and empty rows or columns."""
+    rows = list(read_sheet(source).rows.values())
+    while len(rows) > 1 and is_caption(rows[0]) and any(any(row[1:]) for row in rows[1:4]):
+        del rows[0]
+    columns = [column for column in as_columns(rows) if any(column)]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def read_sheet(source: Source, sheet: str | None = None) -> Sheet:
+    """The rows of a text file, or of a workbook's named sheet (by default its fullest)."""
+    data = load_bytes(source, MAX_TABLE_BYTES)
+    found = _from_workbook(data, sheet) if data.startswith(b"PK\x03\x04") else _from_text(data)
+    if not found.rows:
+        raise InputError("The file is empty. Choose a table with at least one row.")
+    _check_size(len(found.rows), max(map(len, found.rows.values())))
+    return found
+
+
+def as_columns(rows: list[list[str]], width: int = 0) -> list[list[str]]:
+    """The columns, with short rows padded by empty cells."""
+    width = max(width, *map(len, rows))
+    return [[row[j] if j < len(row) else "" for row in rows] for j in range(width)]
+
+
+def is_caption(row: list[str]) -> bool:
+    """Whether a row is one piece of text at the left, as a title or a footnote is."""
+    return not any(row[1:]) and not is_number(row[0])
+
+
+def _check_size(n_rows: int, n_columns: int) -> None:
+    for size, limit, what in (
+        (n_rows, MAX_TABLE_ROWS, "rows"),
+        (n_columns, MAX_TABLE_COLUMNS, "columns"),
+        (n_rows * n_columns, MAX_TABLE_CELLS, "cells"),
+    ):
+        if size > limit:
+            raise InputError(
+                f"The table spans {size:,} {what}; the limit is {limit:,}. Keep a smaller part of it."
+            )
+
+
+def _from_text(data: bytes) -> Sheet:
+    text = decode(data, "Save the table as CSV, or as an .xlsx workbook without a password.")
+    n_lines = text.count("\n") + 1
+    _check_size(n_lines, 1)
+    separator, width = _separator(text)
+    _check_size(n_lines, width)
+    if separator not in " " and text.count(separator) > MAX_TABLE_CELLS:
+        _check_size(n_lines, text.count(separator) // n_lines + 1)
+    try:
+        reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator or "\0", skipinitialspace=True)
+        records = [[cell.strip() for cell in record] for record in reader]
+    except csv.Error:
+        raise InputError(
+            f"A cell near line {reader.line_num:,} is too long. Check its quotation marks."
+        ) from None
+    if records[-1]:
+        raise InputError(
+            f"Row {len(records):,} opens a quotation mark that never closes. Close or remove it."
+        )
+    rows = _without_comments({number: row for number, row in enumerate(records, 1) if any(row)})
+    if separator == "," and _is_one_column_with_decimal_commas(list(rows.values())):
+        return Sheet({number: [",".join(row)] for number, row in rows.items()}, ";")
+    return Sheet(rows, separator)
+
+
+def _separator(text: str) -> tuple[str, int]:
+    """The separator, and the usual number of cells in a row, judged from the first lines."""
+    lines = (line.strip(" \n") for line in io.StringIO(text) if line.strip() and not _COMMENT.match(line))
+    first = list(islice(lines, 40))
+    # Titles come first and padding means nothing, and both mislead the detector.
+    first = first[min(len(first) // 3, 10) :]
+    sample = "\n".join(re.sub(" +", " ", re.sub(r" ?([,;\t|]) ?", r"\1", line[:500])) for line in first)
+    if not (present := [mark for mark in ("\t", ";", "|", ",", " ") if mark in sample]):
+        return "", 1
+    # A comma between digits may be a decimal mark, and a space may belong to a name; the others never are.
+    everywhere = [mark for mark in present if sum(mark in line for line in first) > len(first) / 2]
+    if "," in everywhere and " " in everywhere and re.fullmatch(r"(-?\d+(,\d+)?\s+)+", sample + "\n"):
+        everywhere.remove(",")
+    if len(everywhere) > 1:
+        dialect = clevercsv.Detector().detect(sample, delimiters=everywhere[:2])
+        everywhere = [dialect.delimiter] if dialect and dialect.delimiter in everywhere else everywhere
+    separator = everywhere[0] if everywhere else "," if "," in present else ""
+    if not separator:
+        return "", 1
+    widths = (len(line.split(None if separator == " " else separator)) for line in first)
+    return separator, min(widths)
+
+
+def _without_comments(rows: Rows) -> Rows:
+    """Drop comment rows, except one that names the columns, as ``numpy.savetxt`` writes it."""
+    kept = {number: row for number, row in rows.items() if not _COMMENT.match(row[0])}
+    first = next(iter(kept), 0)
+    if (comment := rows.get(first - 1)) and comment[0].startswith("#") and any(map(is_number, kept[first])):
+        names = comment[1:] if len(comment) > len(kept[first]) and comment[0] == "#" else comment
+        if len(names) == len(kept[first]) and all(names) and not any(map(is_number, names)):
+            return {first - 1: [names[0].removeprefix("# "), *names[1:]], **kept}
+    return kept
+
+
+def _is_one_column_with_decimal_commas(rows: list[list[str]]) -> bool:
+    """Whether rows such as ``3,6`` are single numbers: some row has no comma, or a part is written ``05``."""
+    body = rows[next((i for i, row in enumerate(rows) if len(row) > 1), 0) :]
+    number = re.compile(r"-?[\d.]+,\d+([eE][+-]?\d+)?|[^,]*")
+    if not all(number.fullmatch(",".join(row)) and is_number(",".join(row)) for row in body if len(row) > 1):
+        return False
+    lengths = Counter(map(len, rows))
+    return lengths[1] > 0 or any(re.match(r"0\d", row[1]) for row in rows)
+
+
+def _from_workbook(data: bytes, name: str | None) -> Sheet:
+    try:
+        _check_workbook_size(data)
+        workbook = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        visible = python_calamine.SheetVisibleEnum.Visible
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == visible]
+        if name is not None and name not in names:
+            raise InputError(f"The workbook has no sheet {name!r}. Its sheets are {', '.join(names)}.")
+        sheets = (workbook.get_sheet_by_name(n, load_merged_cells=False) for n in ([name] if name else names))
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, python_calamine.CalamineError):
+        raise InputError(_NOT_A_TABLE) from None
+    if sheet is None or sheet.start is None:
+        return Sheet({})
+    rows = ([_as_text(value) for value in row] for row in sheet.to_python())
+    notes = (f"Read the sheet “{sheet.name}”, one of {len(names)}.",) if len(names) > 1 else ()
+    return Sheet(
+        {number: row for number, row in enumerate(rows, sheet.start[0] + 1) if any(row)}, notes=notes
+    )
+
+
+def _check_workbook_size(data: bytes) -> None:
+    """Refuse before loading: a sheet is held as a full rectangle, out to its farthest cell with a value."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise InputError(_NOT_A_TABLE)
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"The workbook unpacks to over {MAX_UNPACKED_BYTES / 1e6:g} MB. Save the table as CSV."
+            )
+        for part in archive.infolist():
+            last_row, last_column = 0, 0
+            for cell in re.finditer(
+                rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>]*(?<!/)>""", archive.read(part)
+            ):
+                column = 0
+                for letter in cell[1].upper():
+                    column = 26 * column + letter - ord("A") + 1
+                last_row, last_column = max(last_row, int(cell[2])), max(last_column, column)
+            _check_size(last_row, last_column)
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value).strip()
+    text = repr(value).removesuffix(".0")
+    return text + "0" if re.fullmatch(r"-?\d+\.\d{3}", text) else text  # 1.2340 cannot be taken for thousands
