@@ -1,4 +1,5 @@
 from .chains import Chains as Chains
+from .datasets.pictures import builtin_picture as builtin_picture
 from .diagnostics.convergence import autocorrelation_time as autocorrelation_time
 from .diagnostics.convergence import chain_mean as chain_mean
 from .diagnostics.convergence import ess as ess
@@ -20,6 +21,19 @@ from .estimate import Estimate as Estimate
 from .finite.chain import MarkovChain as MarkovChain
 from .finite.metropolis import metropolis_chain as metropolis_chain
 from .finite.presets import preset_chain as preset_chain
+from .lattice.error_map import ErrorMap as ErrorMap
+from .lattice.error_map import error_map as error_map
+from .lattice.model import IsingMRF as IsingMRF
+from .lattice.pixels import flip_pixels as flip_pixels
+from .lattice.pixels import implied_flip_rate as implied_flip_rate
+from .lattice.pixels import matched_eta as matched_eta
+from .lattice.pixels import pixel_error as pixel_error
+from .lattice.prior import CRITICAL_BETA as CRITICAL_BETA
+from .lattice.prior import onsager_energy as onsager_energy
+from .lattice.prior import onsager_magnetisation as onsager_magnetisation
+from .lattice.prior import sample_ising as sample_ising
+from .lattice.run import LatticeRun as LatticeRun
+from .lattice.strokes import stroke_mask as stroke_mask
 from .networks.elimination import TooLargeError as TooLargeError
 from .networks.network import BayesNet as BayesNet
 from .networks.network import Node as Node
@@ -34,6 +48,10 @@ from .readers.columns import select_numbers as select_numbers
 from .readers.grid import read_grid as read_grid
 from .readers.matrix import read_transition_matrix as read_transition_matrix
 from .readers.matrix import read_weights as read_weights
+from .readers.picture import Picture as Picture
+from .readers.picture import png_bytes as png_bytes
+from .readers.picture import read_image as read_image
+from .readers.picture import read_picture as read_picture
 from .readers.table import read_table as read_table
 from .targets.formula import Formula as Formula
 from .targets.target import Target as Target
