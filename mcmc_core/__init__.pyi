@@ -9,6 +9,7 @@ from .diagnostics.convergence import rhat as rhat
 from .diagnostics.curves import autocorrelation as autocorrelation
 from .diagnostics.curves import rank_histogram as rank_histogram
 from .diagnostics.curves import running_mean as running_mean
+from .diagnostics.moments import diagnose_moments as diagnose_moments
 from .diagnostics.repeats import Repeats as Repeats
 from .diagnostics.repeats import repeat as repeat
 from .diagnostics.repeats import summarise_repeats as summarise_repeats
@@ -34,6 +35,19 @@ from .lattice.prior import onsager_magnetisation as onsager_magnetisation
 from .lattice.prior import sample_ising as sample_ising
 from .lattice.run import LatticeRun as LatticeRun
 from .lattice.strokes import stroke_mask as stroke_mask
+from .metropolis.experiments import race_step_sizes as race_step_sizes
+from .metropolis.experiments import repeat_metropolis as repeat_metropolis
+from .metropolis.experiments import sweep_step_size as sweep_step_size
+from .metropolis.mistakes import mistaken_distribution as mistaken_distribution
+from .metropolis.proposals import CauchyWalk as CauchyWalk
+from .metropolis.proposals import DriftingWalk as DriftingWalk
+from .metropolis.proposals import Independence as Independence
+from .metropolis.proposals import LogNormalWalk as LogNormalWalk
+from .metropolis.proposals import RandomWalk as RandomWalk
+from .metropolis.proposals import UniformWalk as UniformWalk
+from .metropolis.record import MetropolisRun as MetropolisRun
+from .metropolis.sampler import metropolis_hastings as metropolis_hastings
+from .metropolis.theory import long_run as long_run
 from .networks.elimination import TooLargeError as TooLargeError
 from .networks.network import BayesNet as BayesNet
 from .networks.network import Node as Node
@@ -53,5 +67,6 @@ from .readers.picture import png_bytes as png_bytes
 from .readers.picture import read_image as read_image
 from .readers.picture import read_picture as read_picture
 from .readers.table import read_table as read_table
+from .starts import spread_out as spread_out
 from .targets.formula import Formula as Formula
 from .targets.target import Target as Target
