@@ -8,9 +8,26 @@ from numpy.typing import NDArray
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
+from mcmc_core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MAX_STEPS = 10_000_000
+MAX_CHAINS = 1_000
+MAX_RECORDED = 20_000_000  # steps x chains x dimensions
+
+
+def check_size(n_steps: int, n_chains: int, dim: int) -> tuple[int, int]:
+    """The numbers of steps and of chains, if a record of that size is allowed."""
+    n_steps = checks.count("The number of steps", n_steps, high=MAX_STEPS)
+    n_chains = checks.count("The number of chains", n_chains, high=MAX_CHAINS)
+    if n_steps * n_chains * dim > MAX_RECORDED:
+        raise InputError(
+            f"Steps × chains × dimensions is {n_steps * n_chains * dim:,}, and may be at most "
+            f"{MAX_RECORDED:,}. Take fewer steps or fewer chains."
+        )
+    return n_steps, n_chains
 
 
 def coordinate_names(dim: int) -> tuple[str, ...]:

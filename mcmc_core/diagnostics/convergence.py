@@ -113,10 +113,11 @@ def mean_with_error(chains: Floats, n_effective: float) -> Estimate:
 
 def ranked_rhat(ranking: Ranking) -> float:
     """The worse of two R-hats: one that sees different locations, and one that sees different spreads."""
-    return float(np.fmax(_rhat(ranking.scores), _rhat(ranking.folded_scores)))
+    return float(np.fmax(plain_rhat(ranking.scores), plain_rhat(ranking.folded_scores)))
 
 
-def _rhat(chains: Floats) -> float:
+def plain_rhat(chains: Floats) -> float:
+    """The root of the variance of all draws over the variance within a chain."""
     if not moved(chains):  # two values, equally far from their median, fold into one
         return math.nan
     n = chains.shape[1]

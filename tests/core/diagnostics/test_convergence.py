@@ -64,7 +64,12 @@ def test_units_do_not_matter(scale):
 @pytest.mark.parametrize("statistic", STATISTICS)
 @pytest.mark.parametrize(
     "x",
-    [np.full((4, 100), 0.1), np.repeat([[0.1], [0.7]], 100, axis=1), [1.0, 2.0, 3.0], [1, 2, np.nan, 4, 5, 6]],
+    [
+        np.full((4, 100), 0.1),
+        np.repeat([[0.1], [0.7]], 100, axis=1),
+        [1.0, 2.0, 3.0],
+        [1, 2, np.nan, 4, 5, 6],
+    ],
     ids=["frozen", "frozen apart", "three draws", "NaN"],
 )
 def test_undefined_statistics_are_nan(statistic, x):
@@ -103,7 +108,9 @@ def test_any_array_gives_a_result_or_a_message(x):
     assert "nan" not in sentence
 
 
-@pytest.mark.parametrize("x", ["text", [[1, 2], [3]], [1j, 2], np.broadcast_to(0.0, (10**6, 10**6)), [10**400]])
+@pytest.mark.parametrize(
+    "x", ["text", [[1, 2], [3]], [1j, 2], np.broadcast_to(0.0, (10**6, 10**6)), [10**400]]
+)
 def test_what_is_not_an_array_of_draws_is_refused(x):
     with pytest.raises(mc.InputError):
         mc.ess(x)
