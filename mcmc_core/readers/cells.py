@@ -33,7 +33,8 @@ _AS_TYPED = str.maketrans({"−": "-", "–": "-", "⁄": "/", "’": "'"} | dic
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")  # (1.5) and 1.5-, as accountants write -1.5
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?"
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        r"(?:[eE][+-]?\d+)?"
     )
     for mark, other in (".,", ",.")
 }
@@ -51,7 +52,7 @@ def parse_number(cell: str) -> float:
 
 
 def readings(cell: str) -> tuple[float, float]:
-    """A cell's value if the decimal mark is a point, and if it is a comma; NaN where that makes no number."""
+    """A cell's value if the decimal mark is a point, and if it is a comma; NaN for no number."""
     if len(cell) > MAX_NUMBER_LENGTH:
         return math.nan, math.nan
     text = (cell if cell.isascii() else _plain_digits(cell)).translate(_AS_TYPED).strip()
@@ -97,7 +98,7 @@ def is_missing(cell: str) -> bool:
 
 
 def _plain_digits(cell: str) -> str:
-    """Full-width digits, no-break spaces and ½ in their plain forms. 10² and 1½ must not become 102 and 11/2."""
+    """Full-width digits, no-break spaces and ½ in plain form. 10² and 1½ must not become 102 and 11/2."""
     has_other_numeral = any(unicodedata.category(character) == "No" for character in cell)
     return cell if has_other_numeral and len(cell) > 1 else unicodedata.normalize("NFKC", cell)
 

@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 import zlib
-from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -50,10 +49,10 @@ def read_grid(source: Source) -> list[list[str]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def read_sheet(source: Source, sheet: str | None = None) -> Sheet:
+def read_sheet(source: Source, sheet: str | None = None, decimal: str | None = None) -> Sheet:
     """The rows of a text file, or of a workbook's named sheet (by default its fullest)."""
     data = load_bytes(source, MAX_TABLE_BYTES)
-    found = _from_workbook(data, sheet) if data.startswith(b"PK\x03\x04") else _from_text(data)
+    found = _from_workbook(data, sheet) if data.startswith(b"PK\x03\x04") else _from_text(data, decimal)
     if not found.rows:
         raise InputError("The file is empty. Choose a table with at least one row.")
     _check_size(len(found.rows), max(map(len, found.rows.values())))
@@ -83,7 +82,7 @@ def _check_size(n_rows: int, n_columns: int) -> None:
             )
 
 
-def _from_text(data: bytes) -> Sheet:
+def _from_text(data: bytes, decimal: str | None) -> Sheet:
     text = decode(data, "Save the table as CSV, or as an .xlsx workbook without a password.")
     n_lines = text.count("\n") + 1
     _check_size(n_lines, 1)
@@ -103,8 +102,9 @@ def _from_text(data: bytes) -> Sheet:
             f"Row {len(records):,} opens a quotation mark that never closes. Close or remove it."
         )
     rows = _without_comments({number: row for number, row in enumerate(records, 1) if any(row)})
-    if separator == "," and _is_one_column_with_decimal_commas(list(rows.values())):
-        return Sheet({number: [",".join(row)] for number, row in rows.items()}, ";")
+    if separator == "," and _is_one_column_with_decimal_commas(list(rows.values()), decimal):
+        note = "Read as one column with decimal commas. For two columns, set the decimal mark to a point."
+        return Sheet({number: [",".join(row)] for number, row in rows.items()}, ";", (note,))
     return Sheet(rows, separator)
 
 
@@ -117,10 +117,12 @@ def _separator(text: str) -> tuple[str, int]:
     sample = "\n".join(re.sub(" +", " ", re.sub(r" ?([,;\t|]) ?", r"\1", line[:500])) for line in first)
     if not (present := [mark for mark in ("\t", ";", "|", ",", " ") if mark in sample]):
         return "", 1
-    # A comma between digits may be a decimal mark, and a space may belong to a name; the others never are.
     everywhere = [mark for mark in present if sum(mark in line for line in first) > len(first) / 2]
-    if "," in everywhere and " " in everywhere and re.fullmatch(r"(-?\d+(,\d+)?\s+)+", sample + "\n"):
-        everywhere.remove(",")
+    # Splitting at decimal commas also gives tidy rows of numbers, which the detector cannot tell apart.
+    if everywhere == [",", " "] and re.fullmatch(r"(-?\d+(,\d+)?\s+)+", sample + "\n"):
+        everywhere = [" "]
+    elif everywhere and any(map(is_number, sample.rpartition("\n")[2].split(everywhere[0]))):
+        everywhere = everywhere[:1]
     if len(everywhere) > 1:
         dialect = clevercsv.Detector().detect(sample, delimiters=everywhere[:2])
         everywhere = [dialect.delimiter] if dialect and dialect.delimiter in everywhere else everywhere
@@ -142,14 +144,14 @@ def _without_comments(rows: Rows) -> Rows:
     return kept
 
 
-def _is_one_column_with_decimal_commas(rows: list[list[str]]) -> bool:
+def _is_one_column_with_decimal_commas(rows: list[list[str]], decimal: str | None) -> bool:
     """Whether rows such as ``3,6`` are single numbers: some row has no comma, or a part is written ``05``."""
-    body = rows[next((i for i, row in enumerate(rows) if len(row) > 1), 0) :]
-    number = re.compile(r"-?[\d.]+,\d+([eE][+-]?\d+)?|[^,]*")
-    if not all(number.fullmatch(",".join(row)) and is_number(",".join(row)) for row in body if len(row) > 1):
+    first = next((i for i, row in enumerate(rows[:40]) if is_number(row[0])), 0)
+    rows = rows[max(first - 1, 0) :]  # from the header down
+    split = [row for row in rows if len(row) > 1]
+    if not split or not all(len(r) == 2 and r[1][:1].isdecimal() and is_number(",".join(r)) for r in split):
         return False
-    lengths = Counter(map(len, rows))
-    return lengths[1] > 0 or any(re.match(r"0\d", row[1]) for row in rows)
+    return decimal == "," if decimal else any(len(row) == 1 or re.match(r"0\d", row[1]) for row in rows)
 
 
 def _from_workbook(data: bytes, name: str | None) -> Sheet:

@@ -128,7 +128,8 @@ def _fitted(names: list[str], body: Rows, separator: str) -> list[str]:
         # Between spaces an empty cell leaves no trace, so a short row cannot be placed either.
         if any(row[width:]) or (separator == " " and sum(map(bool, row)) < sum(map(bool, names))):
             raise InputError(
-                f"Row {number:,} has {len(row):,} cells, but the table has {width:,} columns. Put quotation marks "
-                "round any cell that holds the separator, and give every column a name and every row all its cells."
+                f"Row {number:,} has {len(row):,} cells, but the table has {width:,} columns. "
+                "Put quotation marks round any cell that holds the separator, "
+                "and give every column a name and every row all its cells."
             )
     return names

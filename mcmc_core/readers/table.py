@@ -30,7 +30,7 @@ def read_table(
     """
     one_of("header", header, (None, True, False))
     one_of("decimal", decimal, (None, ".", ","))
-    found = read_sheet(source, sheet)
+    found = read_sheet(source, sheet, decimal)
     layout = find_layout(found, header)
     row_numbers = list(layout.body)
     columns = as_columns(list(layout.body.values()), len(layout.names))
@@ -51,8 +51,8 @@ def read_table(
         if mark is None and (unclear := np.flatnonzero(np.abs(with_point - with_comma) > 0)).size:
             row = unclear[0]
             raise InputError(
-                f"“{column[row]}” in column “{name}”, row {row_numbers[row]:,}, could mean {with_point[row]:g} or "
-                f"{with_comma[row]:g}. Say whether the decimal mark is a point or a comma."
+                f"“{column[row]}” in column “{name}”, row {row_numbers[row]:,}, could mean "
+                f"{with_point[row]:g} or {with_comma[row]:g}. Say which decimal mark the file uses."
             )
         first, second = (with_comma, with_point) if mark == "," else (with_point, with_comma)
         data[name] = _with_stray_words(np.where(np.isnan(first), second, first), column)

@@ -139,7 +139,8 @@ def test_rows_left_out_are_counted_and_explained():
     assert chosen.values.tolist() == [[1, 2], [6, 7]]
     assert chosen.rows.tolist() == [4, 7]
     assert chosen.note == (
-        "Left out 4 of 6 rows: “x” is missing in rows 3, 5; “y” is not a number in rows 3, 6, 8, such as “about 5”."
+        "Left out 4 of 6 rows: “x” is missing in rows 3, 5; "
+        "“y” is not a number in rows 3, 6, 8, such as “about 5”."
     )
     assert table.attrs["notes"][0].startswith("Skipped row 1")
     assert mc.select_numbers(table, ["x"]).n_left_out == 2
