@@ -9,10 +9,12 @@ from .diagnostics.convergence import rhat as rhat
 from .diagnostics.curves import autocorrelation as autocorrelation
 from .diagnostics.curves import rank_histogram as rank_histogram
 from .diagnostics.curves import running_mean as running_mean
+from .diagnostics.homework import check_draws as check_draws
 from .diagnostics.moments import diagnose_moments as diagnose_moments
 from .diagnostics.repeats import Repeats as Repeats
 from .diagnostics.repeats import repeat as repeat
 from .diagnostics.repeats import summarise_repeats as summarise_repeats
+from .diagnostics.uploaded import draws_from_table as draws_from_table
 from .diagnostics.verdict import Diagnosis as Diagnosis
 from .diagnostics.verdict import Verdict as Verdict
 from .diagnostics.verdict import diagnose as diagnose
