@@ -1,4 +1,5 @@
 from .chains import Chains as Chains
+from .datasets.mixtures import mixture_data as mixture_data
 from .datasets.pictures import builtin_picture as builtin_picture
 from .diagnostics.convergence import autocorrelation_time as autocorrelation_time
 from .diagnostics.convergence import chain_mean as chain_mean
@@ -50,6 +51,13 @@ from .metropolis.proposals import UniformWalk as UniformWalk
 from .metropolis.record import MetropolisRun as MetropolisRun
 from .metropolis.sampler import metropolis_hastings as metropolis_hastings
 from .metropolis.theory import long_run as long_run
+from .mixtures.alignment import confusion as confusion
+from .mixtures.alignment import label_accuracy as label_accuracy
+from .mixtures.conjugate import MixturePrior as MixturePrior
+from .mixtures.em import gmm_em as gmm_em
+from .mixtures.exact import gmm_exact as gmm_exact
+from .mixtures.run import MixtureRun as MixtureRun
+from .mixtures.sampler import gmm_gibbs as gmm_gibbs
 from .networks.elimination import TooLargeError as TooLargeError
 from .networks.network import BayesNet as BayesNet
 from .networks.network import Node as Node
