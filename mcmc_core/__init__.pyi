@@ -1,4 +1,5 @@
 from .chains import Chains as Chains
+from .comparison import Comparison as Comparison
 from .datasets.mixtures import mixture_data as mixture_data
 from .datasets.pictures import builtin_picture as builtin_picture
 from .diagnostics.convergence import autocorrelation_time as autocorrelation_time
