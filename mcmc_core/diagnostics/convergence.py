@@ -86,7 +86,8 @@ def as_chains(x: ArrayLike) -> Floats:
 def split(chains: Floats) -> Floats:
     """Each chain's two halves as chains of their own. The middle draw of an odd number is left out."""
     n = chains.shape[1]
-    return np.concatenate([chains[:, : n // 2], chains[:, n - n // 2 :]])
+    even = np.delete(chains, n // 2, axis=1) if n % 2 else chains
+    return even.reshape(2 * len(chains), n // 2)
 
 
 def moved(chains: Floats) -> bool:
@@ -120,9 +121,11 @@ def plain_rhat(chains: Floats) -> float:
     """The root of the variance of all draws over the variance within a chain."""
     if not moved(chains):  # two values, equally far from their median, fold into one
         return math.nan
-    n = chains.shape[1]
-    within = chains.var(axis=1, ddof=1).mean()
-    between = chains.mean(axis=1).var(ddof=1)
+    n_chains, n = chains.shape
+    means = chains.mean(axis=1)
+    centred = (chains - means[:, None]).ravel()
+    within = np.einsum("i,i", centred, centred) / (n_chains * (n - 1))
+    between = means.var(ddof=1)
     return math.sqrt((n - 1) / n + between / within)
 
 

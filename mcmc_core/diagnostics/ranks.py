@@ -4,12 +4,14 @@ The draws of all chains are ranked together, and rank ``r`` of ``S`` becomes the
 ``Phi^-1((r - 3/8) / (S + 1/4))``. Tied draws, which every rejection makes, share their mean rank.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import ndtri
 
 from mcmc_core.arrays import Floats, Ints
+
+_LARGEST_KEPT = 1_000_000  # draws; the table for more is too large to keep
 
 
 class Ranking:
@@ -44,6 +46,18 @@ class Ranking:
 
 
 def _normal_scores(ascending: Floats) -> Floats:
-    edges = np.flatnonzero(np.concatenate([[True], ascending[1:] != ascending[:-1], [True]]))
-    mean_ranks = (edges[:-1] + edges[1:] + 1) / 2  # of each stretch of equal values
-    return np.repeat(ndtri((mean_ranks - 3 / 8) / (ascending.size + 1 / 4)), np.diff(edges))
+    n = ascending.size
+    table = _score_table(n) if n <= _LARGEST_KEPT else _score_table.__wrapped__(n)
+    is_edge = np.ones(n + 1, dtype=bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=is_edge[1:-1])
+    if is_edge.all():
+        return table[::2]
+    edges = np.flatnonzero(is_edge)  # of each stretch of equal values
+    return np.repeat(table[edges[:-1] + edges[1:] - 1], edges[1:] - edges[:-1])
+
+
+@lru_cache(maxsize=3)
+def _score_table(n: int) -> Floats:
+    """The scores of the ranks 1, 1.5, 2, ... ``n``, which every quantity of a run shares."""
+    lower = ndtri((np.arange(2, n + 1) / 2 - 3 / 8) / (n + 1 / 4))
+    return np.concatenate([lower, [0.0], -lower[::-1]])
