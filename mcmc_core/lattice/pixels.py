@@ -1,0 +1,77 @@
+"""Pictures as arrays of -1 (light) and +1 (dark), and the noise that flips their pixels."""
+
+import math
+import reprlib
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mcmc_core.checks import count, real
+from mcmc_core.errors import InputError
+from mcmc_core.randomness import Seed, generator
+
+Image: TypeAlias = NDArray[np.int8]
+
+DARK, LIGHT, ERASED = 1, -1, 0
+MAX_PIXELS = 2**24
+
+
+def as_image(
+    name: str, value: ArrayLike, shape: tuple[int, ...] | None = None, *, gaps: bool = False
+) -> Image:
+    """A checked copy of a picture. With ``gaps``, a pixel may also be 0, which means erased."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise InputError(f"{name} must have rows of equal length.") from None
+    if array.ndim != 2 or array.size == 0:
+        raise InputError(f"{name} must have rows and columns of pixels, but its shape is {array.shape}.")
+    if array.size > MAX_PIXELS:
+        raise InputError(
+            f"{name} has {array.size:,} pixels, and the limit is {MAX_PIXELS:,}. "
+            "Scale it down, for example with read_image(path, max_side=2000)."
+        )
+    if shape is not None and array.shape != shape:
+        raise InputError(f"{name} must have the shape {shape}, not {array.shape}.")
+    allowed = (LIGHT, ERASED, DARK) if gaps else (LIGHT, DARK)
+    if array.dtype.kind not in "iuf" or sum(np.count_nonzero(array == v) for v in allowed) < array.size:
+        raise InputError(f"{name} must hold only -1 and +1. For 0 and 1, or False and True, pass 2 * x - 1.")
+    return array.astype(np.int8, order="C")
+
+
+def as_pixel(name: str, value: object, shape: tuple[int, ...]) -> tuple[int, int]:
+    """A checked (row, column) inside a picture of this shape."""
+    pair = value.tolist() if isinstance(value, np.ndarray) else value
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise InputError(f"{name} must be a pair (row, column), not {reprlib.repr(value)}.")
+    return (
+        count(f"The row of {name}", pair[0], 0, shape[0] - 1),
+        count(f"The column of {name}", pair[1], 0, shape[1] - 1),
+    )
+
+
+def flip_pixels(image: ArrayLike, rate: float, rng: Seed = None) -> Image:
+    """Flip each pixel with probability ``rate``. On one seed, a higher rate only adds flips."""
+    clean = as_image("image", image)
+    flipped = generator(rng).random(clean.shape) < real("rate", rate, 0, 1)
+    return np.where(flipped, -clean, clean)
+
+
+def matched_eta(rate: float) -> float:
+    """The eta that describes a flip rate q exactly: ln((1 - q) / q) / 2."""
+    q = real("rate", rate, 0, 1)
+    if q in (0, 1):
+        raise InputError(f"A flip rate of {q:g} would need an infinite eta. Give a rate between 0 and 1.")
+    return (math.log1p(-q) - math.log(q)) / 2
+
+
+def implied_flip_rate(eta: float) -> float:
+    """The flip rate that ``eta`` assumes: 1 / (1 + exp(2 eta))."""
+    return math.exp(-np.logaddexp(0, 2 * real("eta", eta)))
+
+
+def pixel_error(image: ArrayLike, clean: ArrayLike) -> float:
+    """The share of pixels in which ``image`` differs from ``clean``. An erased pixel differs."""
+    truth = as_image("clean", clean)
+    return float(np.count_nonzero(as_image("image", image, truth.shape, gaps=True) != truth) / truth.size)

@@ -1,0 +1,34 @@
+"""Which pixels a round pen covers."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.arrays import Bools
+from mcmc_core.checks import count, finite_array, positive
+from mcmc_core.errors import InputError
+from mcmc_core.lattice.pixels import MAX_PIXELS, as_pixel
+
+MAX_STROKE_POINTS = 2_000
+MAX_COORDINATE = 1e6
+
+
+def stroke_mask(shape: tuple[int, int], points: ArrayLike, radius: float) -> Bools:
+    """The pixels within ``radius`` of the line through ``points``, each (x, y) = (column, row)."""
+    height, width = as_pixel("shape", shape, (MAX_PIXELS, MAX_PIXELS))
+    count("The number of pixels", height * width, 1, MAX_PIXELS)
+    radius = positive("radius", radius, MAX_COORDINATE)
+    path = finite_array("points", points, ndim=2)
+    if path.shape[1] != 2 or len(path) > MAX_STROKE_POINTS or np.abs(path).max() > MAX_COORDINATE:
+        raise InputError(f"points must be up to {MAX_STROKE_POINTS:,} pairs (x, y), on or near the picture.")
+
+    mask = np.zeros((height, width), dtype=bool)
+    for a, b in pairwise([path[0], *path]):  # the first pair is a dot
+        left, top = np.clip(np.ceil(np.minimum(a, b) - radius), 0, (width, height)).astype(int)
+        right, bottom = np.clip(np.floor(np.maximum(a, b) + radius) + 1, 0, (width, height)).astype(int)
+        x, y = np.arange(left, right) - a[0], np.arange(top, bottom)[:, None] - a[1]
+        dx, dy = b - a
+        along = np.clip((x * dx + y * dy) / max(dx**2 + dy**2, 1e-12), 0, 1)
+        mask[top:bottom, left:right] |= (x - along * dx) ** 2 + (y - along * dy) ** 2 <= radius**2
+    return mask
