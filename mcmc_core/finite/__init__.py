@@ -1,0 +1,1 @@
+"""Markov chains on a finite set of states."""
