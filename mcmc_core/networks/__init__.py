@@ -1,0 +1,1 @@
+"""Bayesian networks: exact inference, and four ways to sample."""
