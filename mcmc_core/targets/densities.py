@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -10,34 +11,88 @@ import numpy as np
 
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
+from mcmc_core.targets.integration.landmarks import signals
 from mcmc_core.targets.language.calculus import degree, gradient_terms
 from mcmc_core.targets.language.quantity import Quantity
-from mcmc_core.targets.language.terms import Evaluator, apply
+from mcmc_core.targets.language.terms import Evaluator, Term, apply
 from mcmc_core.targets.program import assemble
 
 _STEP = 6e-6  # the cube root of the float64 precision balances a central difference's two errors
 
 
-class TermDensity:
-    """A density known symbolically, so that it can be compiled, differentiated and inspected."""
+class Density(ABC):
+    """A log-density within bounds, (dim, 2). Its methods take points as (point, axis)."""
 
-    gradient_cost = 1
+    bounds: Floats
+    gradient_cost = 1  # in evaluations of the density or of a gradient that is known
+    terms: tuple[Term, ...] = ()
+
+    @abstractmethod
+    def logs(self, points: Floats) -> Floats:
+        """log p~, unchecked: it may be NaN or +inf, and may ignore the bounds."""
+
+    @abstractmethod
+    def slopes(self, points: Floats) -> Floats:
+        """The gradient of log p~, unchecked."""
+
+    @abstractmethod
+    def signal(self, axis: int) -> Callable[[Floats], Floats]:
+        """Functions, as (signal, point), whose zeros along ``axis`` are the density's landmarks."""
+
+    @abstractmethod
+    def run(self, kernel: Any, *arguments: Any) -> Any:
+        """Call ``kernel(program, *arguments)``."""
+
+    def is_quadratic(self, *axes: int) -> bool:
+        """Whether log p~ is known to be a quadratic in these variables, without bounds: a Gaussian."""
+        return False
+
+    def log_density(self, points: Floats) -> Floats:
+        """log p~: finite, or -inf outside the support."""
+        logs = self.logs(points)
+        is_outside = ~(logs < math.inf)
+        for axis in np.flatnonzero(np.isfinite(self.bounds).any(axis=1)):
+            is_outside |= (points[:, axis] < self.bounds[axis, 0]) | (points[:, axis] > self.bounds[axis, 1])
+        logs[is_outside] = -math.inf
+        return logs
+
+    def points_inside(self) -> Floats:
+        """The first points of positive density among a fixed series of guesses, if there are any."""
+        low, high = self.bounds.T
+        is_boxed = np.isfinite(low) & np.isfinite(high)
+        centre = np.clip(0, low, high)
+        centre[is_boxed] = self.bounds[is_boxed].mean(axis=1)
+        scale = np.where(is_boxed, (high - low) / 4, 1)
+        rng = np.random.default_rng(0)
+        plain = np.array([0, 1, -1, 0.5, -0.5, 2, -2, 10, -10])[:, None]
+        for offsets in [*plain[:, None], *(10.0**k * rng.normal(size=(100, len(low))) for k in range(-3, 7))]:
+            points = centre + scale * offsets
+            points = points[np.isfinite(self.log_density(points))]
+            if len(points):
+                break
+        return points
+
+
+class TermDensity(Density):
+    """A density known symbolically, so that it can be compiled, differentiated and inspected."""
 
     def __init__(self, density: Quantity, bounds: Floats) -> None:
         self.quantity = density
         self.bounds = bounds
         self.term = apply("where", density.sign, density.log, -math.inf)
+        self.terms = (self.term,)
         self._logs = Evaluator(self.term)
 
     def logs(self, points: Floats) -> Floats:
-        """log p~ at (point, axis), bounds aside. It may be NaN or +inf."""
         return self._logs(points)[0]
 
     def slopes(self, points: Floats) -> Floats:
         return self._slopes(points).T
 
+    def signal(self, axis: int) -> Evaluator:
+        return signals(self.terms, axis)
+
     def is_quadratic(self, *axes: int) -> bool:
-        """Whether log p~ is a quadratic in these variables, and they are unbounded: a Gaussian."""
         return degree(self.term, axes) == 2 and bool(np.isinf(self.bounds[list(axes)]).all())
 
     def run(self, kernel: Any, *arguments: Any) -> Any:
@@ -52,7 +107,7 @@ class TermDensity:
         return assemble(self.term, list(self._slopes.outputs), self.bounds)
 
 
-class CallableDensity:
+class CallableDensity(Density):
     """A log-density that can only be called, one point at a time."""
 
     def __init__(self, function: Callable[..., Any], grad: Callable[..., Any] | None, bounds: Floats) -> None:
@@ -73,8 +128,18 @@ class CallableDensity:
                 self.gradient_at(point, out)
         return slopes
 
-    def is_quadratic(self, *axes: int) -> bool:
-        return False
+    def signal(self, axis: int) -> Callable[[Floats], Floats]:
+        """With no formula to inspect, only the edges of the support and the peaks that show can be found."""
+
+        def edge_and_slope(points: Floats) -> Floats:
+            moved = points.copy()
+            moved[:, axis] += 1e-9 * np.abs(points[:, axis]) + 1e-12
+            logs = self.logs(points)
+            return np.stack(
+                [np.where(logs > -math.inf, 1.0, -1.0), self.logs(moved) - logs - 1e-14 * abs(logs)]
+            )
+
+        return edge_and_slope
 
     def run(self, kernel: Any, *arguments: Any) -> Any:
         with np.errstate(all="ignore"):

@@ -1,5 +1,6 @@
 """The density p~ that a sampler draws from, known only up to its integral Z."""
 
+import copy
 import math
 import reprlib
 from collections.abc import Callable
@@ -12,11 +13,14 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats
 from mcmc_core.checks import count
 from mcmc_core.errors import InputError
-from mcmc_core.targets.densities import CallableDensity, TermDensity
+from mcmc_core.targets.densities import CallableDensity, Density, TermDensity
+from mcmc_core.targets.exact import Exact
 from mcmc_core.targets.formula import Formula, as_points
 from mcmc_core.targets.language.quantity import exp
+from mcmc_core.targets.survey import refuse_negative, survey
 
 MAX_TARGET_DIM = 10_000
+MAX_BOUND = 1e50
 
 
 class Target:
@@ -29,6 +33,8 @@ class Target:
 
     formula: Formula | None = None
     latex = ""
+    prior: "Target | None" = None  # for a posterior whose two factors can be drawn
+    likelihood: "Target | None" = None
 
     def __init__(
         self,
@@ -38,7 +44,7 @@ class Target:
         bounds: Any = None,
     ) -> None:
         self.dim = count("dim", dim, high=MAX_TARGET_DIM)
-        self.source: TermDensity | CallableDensity
+        self.source: Density
         if isinstance(log_density, TermDensity):
             self.source = log_density
         elif callable(log_density) and (grad is None or callable(grad)):
@@ -68,12 +74,7 @@ class Target:
         In one dimension each entry of ``x`` is a point. In more, the last axis holds the coordinates.
         """
         points, shape = as_points(x, self.dim)
-        logs = self.source.logs(points)
-        outside = ~(logs < math.inf)
-        for axis in np.flatnonzero(np.isfinite(self.bounds).any(axis=1)):
-            outside |= (points[:, axis] < self.bounds[axis, 0]) | (points[:, axis] > self.bounds[axis, 1])
-        logs[outside] = -math.inf
-        return logs.reshape(shape)[()]
+        return self.source.log_density(points).reshape(shape)[()]
 
     def density(self, x: ArrayLike) -> Floats:
         """p~ itself, which can underflow or overflow. ``exact.pdf`` is the normalised density."""
@@ -92,22 +93,62 @@ class Target:
         return self.source.run(kernel, *arguments)
 
     @cached_property
+    def _survey(self) -> Exact:
+        return survey(self.source, self.variables)
+
+    @property
+    def exact(self) -> Any:
+        """The exact answers: an ``Exact``, which in one dimension is an ``Exact1D``."""
+        if self._why_not_exact:
+            raise copy.copy(self._why_not_exact)
+        return self._survey
+
+    @property
+    def has_exact(self) -> bool:
+        return self._why_not_exact is None
+
+    @cached_property
+    def _why_not_exact(self) -> InputError | None:
+        try:
+            self._survey.verify()
+        except InputError as error:
+            return error.with_traceback(None)
+        return None
+
+    @property
     def start(self) -> Floats:
-        """A point, (dim,), where the density is positive."""
-        for value in (0.0, 0.5, 1.0, -1.0):
-            if np.isfinite(self.log_density(np.full(self.dim, value))).all():
-                return np.full(self.dim, value)
-        raise InputError("No point of positive density was found. Give a start.")
+        """A point, (dim,), where the density is positive: for a formula, one in the bulk of the mass."""
+        points = self._survey.typical_point[None] if self.is_compiled else self.source.points_inside()
+        if not len(points) and self.dim <= 2:
+            points = self._survey.typical_point[None]
+        if not len(points):
+            raise InputError("No point of positive density was found. Give a start, or bounds.")
+        return points[0].copy()
+
+    @property
+    def plot_range(self) -> Floats:
+        """For each variable, (dim, 2), an interval that shows all of the mass that matters."""
+        return np.array([self._survey.marginal(axis).plot_range for axis in range(self.dim)])
+
+    @property
+    def support(self) -> Floats:
+        """The bounds, (dim, 2), tightened for a formula to where it is positive."""
+        if not self.is_compiled or self.dim > 2:
+            return self.bounds
+        return np.array([self._survey.marginal(axis).support for axis in range(self.dim)])
 
 
 @lru_cache(maxsize=64)
 def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: bool) -> Target:
     formula = Formula(text, len(bounds))
     density = exp(formula.quantity) if log else formula.quantity
-    target = Target(TermDensity(density, checked_bounds(bounds, formula.dim)), formula.dim)
+    source = TermDensity(density, checked_bounds(bounds, formula.dim))
+    refuse_negative(source, formula.variables)
+    target = Target(source, formula.dim)
     target.formula, target.variables = formula, formula.variables
     names = ", ".join(formula.variables).replace("theta", r"\theta")
     target.latex = (r"\log " if log else "") + rf"\tilde p({names}) = {formula.latex}"
+    target._survey = survey(source, formula.variables)  # now, to refuse what has no finite integral
     return target
 
 
@@ -126,5 +167,11 @@ def checked_bounds(bounds: Any, dim: int) -> Floats:
         ) from None
     for low, high in limits[~(limits[:, 0] < limits[:, 1])]:
         raise InputError(f"The lower bound must be below the upper bound, but they are {low:g} and {high:g}.")
+    finite = np.abs(np.where(np.isfinite(limits), limits, 0)).max(axis=1)
+    if finite.max() > MAX_BOUND or (np.diff(limits)[:, 0] < np.maximum(1e-11 * finite, 1 / MAX_BOUND)).any():
+        raise InputError(
+            f"Bounds must lie within ±{MAX_BOUND:g}, and not be so close that rounding blurs them. "
+            "Rescale the variable."
+        )
     limits.flags.writeable = False
     return limits

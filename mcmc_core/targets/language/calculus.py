@@ -20,6 +20,16 @@ def gradient_terms(output: Term, dim: int) -> list[Term]:
     return [sensitivity.get(variable(axis), ZERO) for axis in range(dim)]
 
 
+def slope_terms(outputs: list[Term], axis: int) -> list[Term]:
+    """The derivatives of many outputs along one axis, by one forward pass."""
+    slopes = {variable(axis): ONE}
+    for term in in_order(outputs):
+        if term.operands and axis in term.axes:
+            pairs = zip(_partials(term), term.operands, strict=True)
+            slopes[term] = sum((apply("scale", partial, slopes.get(a, ZERO)) for partial, a in pairs), ZERO)
+    return [slopes.get(output, ZERO) for output in outputs]
+
+
 def _partials(term: Term) -> tuple[Term, ...]:
     """The derivative of an operation's result by each of its operands."""
     a, b = term.operands[0], term.operands[-1]

@@ -3,6 +3,7 @@
 import math
 from functools import reduce
 
+from mcmc_core.errors import InputError
 from mcmc_core.targets.language.functions import CONSTANTS, FUNCTIONS
 from mcmc_core.targets.language.parser import Node
 from mcmc_core.targets.language.quantity import Quantity, compare, condition, number, plain, where
@@ -11,7 +12,16 @@ from mcmc_core.targets.language.terms import ONE, apply, variable
 
 def meaning(node: Node) -> Quantity:
     """The quantity that ``node`` stands for. ``y`` is the second variable; any other is the first."""
-    parts = [meaning(part) for part in node.parts]
+    quantity = _combine(node, [meaning(part) for part in node.parts])
+    if not quantity.log.axes and not quantity.log.number < math.inf:
+        raise InputError(
+            "A number in the formula is infinite or undefined. Look for a huge power, a division by zero, "
+            "or the root or logarithm of a negative number."
+        )
+    return quantity
+
+
+def _combine(node: Node, parts: list[Quantity]) -> Quantity:
     match node.kind:
         case "number":
             return number(float(node.text))

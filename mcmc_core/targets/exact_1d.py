@@ -1,0 +1,229 @@
+"""Exact answers in one dimension, by quadrature."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.checks import count, finite_array
+from mcmc_core.errors import InputError
+from mcmc_core.targets.exact import TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
+from mcmc_core.targets.formula import as_points
+from mcmc_core.targets.integrand import Integrand, difference
+from mcmc_core.targets.integration.basins import basins
+from mcmc_core.targets.integration.cells import Cells
+from mcmc_core.targets.integration.landmarks import Marks, find_landmarks, merged, signals
+from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
+
+LogFunction = Callable[[Floats], Floats]
+
+THOROUGH = Effort(tolerance=1e-11, reach=1e60, max_panels=8_000)
+
+
+def landmarks_of(signal: Callable[[Floats], Floats], low: float, high: float) -> Floats:
+    """The landmarks of signals that take (point, 1) and give (signal, point)."""
+    with np.errstate(all="ignore"):
+        return find_landmarks(lambda _, x: signal(x[:, None]), 1, low, high, per_decade=16).x
+
+
+class Exact1D(Exact):
+    """The distribution with density proportional to ``exp(log_f(x))`` from ``low`` to ``high``."""
+
+    dim = 1
+
+    def __init__(
+        self,
+        log_f: LogFunction,
+        low: float,
+        high: float,
+        landmarks: Floats,
+        name: str = "x",
+        effort: Effort = THOROUGH,
+    ) -> None:
+        self._log_f, self.low, self.high, self.name, self._effort = log_f, low, high, name, effort
+        self.landmarks = self._with(landmarks, np.empty(0))
+        self.integral = self._integrate(log_f)
+        self.log_z = float(self.integral.log_value[0])
+        self.error = float(self.integral.error[0])
+        for limit in self.integral.ends.limit[self.integral.ends.diverges]:
+            where = f"near {name} = {limit:g}" if np.isfinite(limit) else f"as {name} goes to {limit:+}"
+            cause = "rises too steeply" if np.isfinite(limit) else "does not fall fast enough"
+            raise NotIntegrable(
+                f"The formula has no finite integral: it {cause} {where.replace('inf', '∞')}. "
+                "Add bounds, or change the formula."
+            )
+        if self.log_z > 1e13:
+            raise NotIntegrable(
+                "The formula grows too large to have a finite integral. Add bounds, or change it."
+            )
+
+    def _with(self, landmarks: Floats, more: ArrayLike) -> Floats:
+        """Landmarks within the bounds, with the bounds themselves; where two coincide, the earlier one."""
+        x = np.concatenate([[self.low, self.high], landmarks, np.ravel(more)])
+        x = x[np.isfinite(x) & (self.low <= x) & (x <= self.high)]
+        return merged(Marks(np.zeros(len(x), dtype=int), x), np.arange(len(x), dtype=float))[0].x
+
+    def _integrate(self, log_f: LogFunction, more: ArrayLike = ()) -> Integrals:
+        x = self._with(self.landmarks, more)
+        marks = Marks(np.zeros(len(x), dtype=int), x)
+        return integrate(lambda _, x: log_f(x), marks, self.low, self.high, self._effort)
+
+    def weighted(self, log_weight: LogFunction, more: ArrayLike = ()) -> Integrals:
+        """The integral of a weight times p~, with ``more`` landmarks for the weight."""
+        return self._integrate(lambda x: log_weight(x) + self._log_f(x), more)
+
+    def _log_mean(self, integral: Integrals) -> float:
+        """The log of the weight's expectation; +inf if that is infinite."""
+        if integral.ends.diverges.any() or integral.log_value[0] > 1e13:
+            return math.inf
+        if integral.error[0] > TRUSTED_ERROR:
+            raise ExactUnknown
+        return float(integral.log_value[0]) - self.log_z
+
+    def log_density(self, points: Floats) -> Floats:
+        x = points[:, 0]
+        logs = self._log_f(x)
+        return np.where((self.low <= x) & (x <= self.high) & (logs < np.inf), logs, -np.inf)
+
+    @cached_property
+    def mean(self) -> float:
+        # Measured from a landmark near the mass, which keeps the digits of a narrow density far from 0.
+        centre = float(self.landmarks[np.argmin(np.abs(self.landmarks - self.quantile(0.5)))])
+        above = self._log_mean(self.weighted(lambda x: np.log(x - centre)))
+        below = self._log_mean(self.weighted(lambda x: np.log(centre - x)))
+        if math.inf in (above, below):
+            return math.nan
+        mean = centre + difference(above, below)
+        return 0.0 if abs(mean) < 10 * self._effort.tolerance * math.exp(max(above, below)) else mean
+
+    @cached_property
+    def variance(self) -> float:
+        if math.isnan(self.mean):
+            return math.nan
+        log_variance = self._log_mean(self.weighted(lambda x: 2 * np.log(np.abs(x - self.mean))))
+        return difference(log_variance, -math.inf) if log_variance < math.inf else math.nan
+
+    @property
+    def covariance(self) -> Floats:
+        return np.array([[self.variance]])
+
+    def marginal(self, axis: int) -> "Exact1D":
+        count("axis", axis, low=0, high=0)
+        return self
+
+    def expectation(self, f: Function) -> float:
+        integrand = Integrand(f, 1)
+        integrand.check_defined(*self._points(self.integral))
+        signal = signals(integrand.terms, 0) if integrand.terms else lambda x: integrand.signs(x)[None]
+        more = landmarks_of(signal, self.low, self.high)
+
+        def log_part(sign: int) -> float:
+            integral = self.weighted(lambda x: integrand.log_part(x[:, None], sign), more)
+            return math.inf if integrand.overflows(*self._points(integral)) else self._log_mean(integral)
+
+        plus, minus = log_part(1), log_part(-1)
+        return math.nan if math.inf in (plus, minus) else difference(plus, minus)
+
+    @staticmethod
+    def _points(integral: Integrals) -> tuple[Floats, Floats]:
+        x, weights = integral.nodes()
+        return x.reshape(-1, 1), weights.ravel()
+
+    def derived(self, log_f: LogFunction, landmarks: ArrayLike = ()) -> "Exact1D":
+        """Exact answers for a related density, such as min(p~, kq), with the same bounds and landmarks."""
+        other = Exact1D(log_f, self.low, self.high, self._with(self.landmarks, landmarks), self.name)
+        if other.error > TRUSTED_ERROR:
+            raise ExactUnknown
+        return other
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(self.integral)
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        """P(X <= x)."""
+        points, shape = as_points(x, 1)
+        return self._cells.cdf(points[:, 0]).reshape(shape)[()]
+
+    def quantile(self, u: ArrayLike) -> Floats:
+        """The inverse of the cdf. Of uniform draws, it makes independent draws from the target."""
+        points, shape = as_points(u, 1)
+        if not ((points >= 0) & (points <= 1)).all():
+            raise InputError("A quantile needs a probability from 0 to 1.")
+        return np.clip(self._cells.quantile(points[:, 0]), self.low, self.high).reshape(shape)[()]
+
+    def bin_masses(self, edges: ArrayLike) -> Floats:
+        """The probability between each two successive edges."""
+        points = as_points(edges, 1)[0][:, 0]
+        if len(points) < 2 or not (points[:-1] <= points[1:]).all():
+            raise InputError("Bins need at least two edges, in rising order.")
+        return np.diff(self.cdf(points))
+
+    @cached_property
+    def grid(self) -> Floats:
+        """Sorted points that resolve every mode, jump and edge, and all but 1e-15 of both tails."""
+        return np.unique(np.append(self.integral.nodes()[0], self.landmarks))
+
+    @cached_property
+    def support(self) -> tuple[float, float]:
+        """The narrowest interval outside which the density is zero."""
+        edges = np.unique([self.low, *self.landmarks, self.high])
+        far = 2 * np.abs(self.landmarks).max() + 1
+        finite = np.clip(edges, -far, far)
+        probes = finite[:-1, None] + np.diff(finite)[:, None] * np.array([1e-6, 0.31, 0.73, 1 - 1e-6])
+        is_positive = np.isfinite(self._log_f(probes.ravel())).reshape(probes.shape).any(axis=1)
+        is_positive |= self.bin_masses(edges) > 1e-9
+        return float(edges[:-1][is_positive][0]), float(edges[1:][is_positive][-1])
+
+    @cached_property
+    def valleys(self) -> Floats:
+        """The points that divide each mode from the next."""
+        cells = self._cells
+        between = (cells.right[:-1] + cells.left[1:]) / 2
+        heights = np.log(cells.mass) - np.log(cells.width)
+        # No cell covers a stretch without mass, so the cell before it takes the height found there.
+        gaps = np.flatnonzero(cells.left[1:] - cells.right[:-1] > 1e-9 * np.ptp(self.quantile([0.25, 0.75])))
+        heights[gaps] = np.fmin(heights[gaps], self._log_f(between[gaps]) - self.log_z)
+        return between[np.flatnonzero(np.diff(basins(heights, cells.mass)))]
+
+    @cached_property
+    def modes(self) -> Floats:
+        heights, basin = self.log_density(self.grid[:, None]), self.mode_of(self.grid)
+        # A peak's landmark is preferred to the nodes beside it, which differ from it only by rounding.
+        heights[np.isin(self.grid, self.landmarks)] += 1e-9
+        peaks = [
+            np.argmax(np.where(basin == mode, heights, -np.inf)) for mode in range(len(self.valleys) + 1)
+        ]
+        return self.grid[peaks, None]
+
+    @property
+    def mode_weights(self) -> Floats:
+        return self.bin_masses([-np.inf, *self.valleys, np.inf])
+
+    def mode_of(self, x: ArrayLike) -> Ints:
+        return np.searchsorted(self.valleys, finite_array("x", x))
+
+    @cached_property
+    def plot_range(self) -> tuple[float, float]:
+        """An interval that shows every mode, without following a heavy tail until the rest is a spike."""
+        weights = self.mode_weights[:, None]
+        shares = np.cumsum(weights)[:, None] - weights * (1 - np.array([0.0005, 0.25, 0.75, 0.9995]))
+        lowest, lower, upper, highest = self.quantile(np.clip(shares, 0, 1)).T
+        low = min(np.maximum(lowest, lower - 5 * (upper - lower)).min(), self.quantile(0.04))
+        high = max(np.minimum(highest, upper + 5 * (upper - lower)).max(), self.quantile(0.96))
+        margin = max(0.06 * (high - low), 64 * np.spacing(abs(high)))
+        return float(low - margin), float(high + margin)
+
+    @property
+    def typical_point(self) -> Floats:
+        candidates = self.quantile([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8])[:, None]
+        heights = self.log_density(candidates)
+        return candidates[np.argmax(heights >= heights.max() - 1)]
+
+    def verify(self) -> None:
+        if self.error > TRUSTED_ERROR:
+            raise ExactUnknown
+        _ = self.variance

@@ -1,0 +1,177 @@
+"""Exact answers in two dimensions.
+
+Each marginal is a one-dimensional problem whose density is itself an integral. The two give Z twice, by
+integrating in either order, and nothing is trusted unless they agree.
+"""
+
+import math
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.checks import count, finite_array
+from mcmc_core.targets.densities import Density
+from mcmc_core.targets.exact import TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
+from mcmc_core.targets.exact_1d import Exact1D
+from mcmc_core.targets.formula import as_points
+from mcmc_core.targets.integrand import Integrand, difference
+from mcmc_core.targets.integration.basins import basins
+from mcmc_core.targets.integration.landmarks import signals
+from mcmc_core.targets.integration.plane import OUTER, Slices, outer_landmarks
+
+_MOST_MODES = 40
+
+
+class Marginal(Exact1D):
+    """The distribution of one variable of two."""
+
+    def __init__(self, slices: Slices, landmarks: Floats, name: str) -> None:
+        self.slices = slices
+        low, high = slices.bounds[slices.axis]
+        super().__init__(slices.log_marginal, low, high, landmarks, name, OUTER)
+        x, weights = (array.ravel() for array in self.integral.nodes())
+        self.error += float(weights[weights > 1e-7] @ slices.summaries(x[weights > 1e-7])[1])
+
+    def log_density(self, points: Floats) -> Floats:
+        with np.errstate(divide="ignore"):  # from the table, since each new point would cost an integral
+            return np.log(self._cells.density(points[:, 0])) + self.log_z
+
+
+class Exact2D(Exact):
+    dim = 2
+
+    def __init__(self, source: Density, names: tuple[str, ...] = ("x", "y")) -> None:
+        self._source, self._names = source, names
+        self._landmarks, self._crossings = outer_landmarks(source.terms, source.bounds)
+        self._marginals = [
+            Marginal(Slices(source.logs, source.signal(1 - axis), source.bounds, axis), marks, names[axis])
+            for axis, marks in enumerate(self._landmarks)
+        ]
+        self.log_z = min(self._marginals, key=lambda marginal: marginal.error).log_z
+
+    def log_density(self, points: Floats) -> Floats:
+        return self._source.log_density(points)
+
+    def marginal(self, axis: int) -> Marginal:
+        return self._marginals[count("axis", axis, low=0, high=1)]
+
+    def conditional(self, axis: int, other: float) -> Exact1D:
+        """The distribution of the variable ``axis`` when the other one is fixed."""
+        slices, fixed = self._marginals[1 - axis].slices, np.array([other])
+
+        def log_f(x: Floats) -> Floats:
+            return self._source.logs(slices.points(np.full(len(x), other), x))
+
+        low, high = self._source.bounds[axis]
+        return Exact1D(log_f, low, high, slices.landmarks(fixed).x, self._names[axis])
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """From Cov(x, y) = E[(x - E x)(E[y | x] - E y)], on a mesh that reaches as far as the variance does."""
+        (mean_x, mean_y), (var_x, var_y) = self.mean, self.variance
+        shared = math.nan
+        if np.isfinite(self.variance).all():
+            marginal = self._marginals[0]
+            integral = marginal.weighted(lambda x: np.log1p((x - mean_x) ** 2 / var_x))
+            x, weights = (array.ravel() for array in integral.nodes())
+            weights = weights / (1 + (x - mean_x) ** 2 / var_x)
+            shared = weights @ ((x - mean_x) * (marginal.slices.summaries(x)[2] - mean_y)) / weights.sum()
+            shared = 0.0 if abs(shared) < 1e-7 * math.sqrt(var_x * var_y) else shared
+        return np.array([[var_x, shared], [shared, var_y]])
+
+    @cached_property
+    def _nodes(self) -> tuple[Floats, Floats]:
+        """Points, (point, 2), and weights that stand for the whole distribution."""
+        marginal = self._marginals[0]
+        x, outer = (array.ravel() for array in marginal.integral.nodes())
+        x, outer = x[outer > 1e-9], outer[outer > 1e-9]
+        inner = marginal.slices.integrals(x)
+        y, weights = inner.nodes()
+        weights = weights * outer[inner.panels.line, None]
+        line = np.broadcast_to(inner.panels.line[:, None], y.shape)
+        kept = weights > 1e-12
+        return np.stack([x[line[kept]], y[kept]], axis=1), weights[kept] / weights[kept].sum()
+
+    def expectation(self, f: Function) -> float:
+        integrand, source = Integrand(f, 2), self._source
+        integrand.check_defined(*self._nodes)
+        own_landmarks = outer_landmarks(source.terms + integrand.terms, source.bounds)[0]
+
+        def log_part(sign: int, axis: int) -> float:
+            of_p = source.signal(1 - axis)
+            of_f = (
+                signals(integrand.terms, 1 - axis) if integrand.terms else lambda x: integrand.signs(x)[None]
+            )
+            slices = Slices(
+                lambda points: integrand.log_part(points, sign) + source.logs(points),
+                lambda points: np.vstack([of_p(points), of_f(points)]),
+                source.bounds,
+                axis,
+            )
+            part = Marginal(slices, own_landmarks[axis], self._names[axis])
+            return part.log_z - self.log_z if part.error < TRUSTED_ERROR else math.nan
+
+        try:
+            one_way, other_way = ([log_part(sign, axis) for sign in (1, -1)] for axis in (0, 1))
+        except NotIntegrable:
+            return math.nan
+        if not np.allclose(one_way, other_way, rtol=0, atol=TRUSTED_ERROR):
+            raise ExactUnknown
+        return difference(*one_way, noise=1e-7)
+
+    @cached_property
+    def _basins(self) -> tuple[list[Floats], Ints, Floats]:
+        """The inner edges of a grid, the mode of each of its cells, and the modes' peaks."""
+        edges = [_grid_edges(marginal) for marginal in self._marginals]
+        centres = np.stack(np.meshgrid(*((e[:-1] + e[1:]) / 2 for e in edges), indexing="ij"), axis=-1)
+        heights = self.log_density(centres.reshape(-1, 2)).reshape(centres.shape[:2])
+        mass = np.exp(heights - self.log_z + np.log(np.outer(*map(np.diff, edges))))
+        labels = basins(heights, mass)
+        if labels.max() >= _MOST_MODES or abs(mass.sum() - 1) > 0.1:
+            labels[:] = 0  # a ridge thinner than the grid breaks into false peaks
+
+        inner = [e[1:-1] for e in edges]
+        points = np.vstack([self._crossings, centres.reshape(-1, 2)])
+        heights, basin = self.log_density(points), _look_up(inner, labels, points)
+        peaks = points[[np.argmax(np.where(basin == k, heights, -np.inf)) for k in range(labels.max() + 1)]]
+        order = np.lexsort(peaks.T[::-1])
+        return inner, np.argsort(order)[labels], peaks[order]
+
+    @property
+    def modes(self) -> Floats:
+        return self._basins[2]
+
+    @cached_property
+    def mode_weights(self) -> Floats:
+        if len(self.modes) == 1:
+            return np.ones(1)
+        points, weights = self._nodes
+        return np.bincount(self.mode_of(points), weights, len(self.modes))
+
+    def mode_of(self, x: ArrayLike) -> Ints:
+        points, shape = as_points(finite_array("x", x), 2)
+        return _look_up(*self._basins[:2], points).reshape(shape)
+
+    @cached_property
+    def typical_point(self) -> Floats:
+        x = self._marginals[0].typical_point[0]
+        return np.array([x, self.conditional(1, x).typical_point[0]])
+
+    def verify(self) -> None:
+        if abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
+            raise ExactUnknown
+        for marginal in self._marginals:
+            marginal.verify()
+
+
+def _grid_edges(marginal: Exact1D) -> Floats:
+    """Edges that are close where the mass is, and never far apart in between."""
+    shares = 1 / (1 + np.exp(-np.linspace(-9, 9, 120)))
+    quantiles = marginal.quantile(np.append(shares, np.linspace(0.005, 0.995, 60)))
+    return np.unique(np.append(quantiles, np.linspace(*marginal.plot_range, 60)))
+
+
+def _look_up(edges: list[Floats], labels: Ints, points: Floats) -> Ints:
+    return labels[np.searchsorted(edges[0], points[:, 0]), np.searchsorted(edges[1], points[:, 1])]
