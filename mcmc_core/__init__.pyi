@@ -103,5 +103,12 @@ from .readers.picture import read_image as read_image
 from .readers.picture import read_picture as read_picture
 from .readers.table import read_table as read_table
 from .starts import spread_out as spread_out
+from .targets.catalogue import CATALOGUE as CATALOGUE
+from .targets.catalogue import catalogue_target as catalogue_target
+from .targets.exact import ExactUnknown as ExactUnknown
+from .targets.exact import NotIntegrable as NotIntegrable
 from .targets.formula import Formula as Formula
+from .targets.models import coin_posterior as coin_posterior
+from .targets.models import gaussian_target as gaussian_target
+from .targets.models import regression_posterior as regression_posterior
 from .targets.target import Target as Target
