@@ -1,0 +1,1 @@
+"""Independent draws: plain Monte Carlo integration, rejection sampling and importance sampling."""

@@ -1,0 +1,20 @@
+"""Arithmetic on importance weights, which arrive as logarithms because they may be as small as e^-1000."""
+
+import math
+
+import numpy as np
+
+from mcmc_core.arrays import Floats
+
+
+def normalise(log_weights: Floats) -> tuple[Floats, float]:
+    """Each weight's share of the total, and the logarithm of the mean weight. Some weight is above 0."""
+    peak = log_weights.max()
+    scaled = np.exp(log_weights - peak)
+    total = scaled.sum()
+    return scaled / total, float(peak + math.log(total / len(scaled)))
+
+
+def effective_size(weights: Floats) -> float:
+    """``sum(w)^2/sum(w^2)``: N if the weights are equal, and 1 if one of them is everything."""
+    return float(weights.sum() ** 2 / (weights @ weights))
