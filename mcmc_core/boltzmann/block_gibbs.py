@@ -1,0 +1,119 @@
+"""Using a trained RBM: block Gibbs sampling, and the exact answers that it should approach.
+
+With some visible units clamped, the chain samples the others given those: it completes a picture or
+recommends a movie. With none clamped, it dreams.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core import checks
+from mcmc_core.arrays import Bools, Floats
+from mcmc_core.boltzmann import enumeration, units
+from mcmc_core.boltzmann.rbm import RBM
+from mcmc_core.errors import InputError
+from mcmc_core.randomness import Seed, streams
+
+MAX_BLOCK_STEPS = 100_000
+MAX_BLOCK_CHAINS = 1_000
+MAX_BLOCK_DRAWS = 10_000_000  # steps x chains x units
+
+
+@dataclass(frozen=True, eq=False)
+class BlockGibbsRun:
+    """At step ``t``, ``h`` is drawn from ``p_h``, given the ``v`` before; then ``v`` from ``p_v``."""
+
+    start: Floats  # (chain, visible)
+    clamped: Bools  # (visible,)
+    p_h: Floats  # (chain, step, hidden)
+    h: Bools
+    p_v: Floats  # (chain, step, visible); a clamped unit's is its value
+    v: Bools
+
+    def running_mean(self) -> Floats:
+        """The estimate of ``P(v_i = 1 | clamped)`` from all chains after each step, shape (step, visible)."""
+        return self.p_v.mean(axis=0).cumsum(axis=0) / np.arange(1, self.p_v.shape[1] + 1)[:, None]
+
+
+def block_gibbs_sample(
+    model: RBM,
+    n_steps: int = 200,
+    *,
+    start: ArrayLike | None = None,
+    clamped: ArrayLike | None = None,
+    n_chains: int = 4,
+    rng: Seed = None,
+) -> BlockGibbsRun:
+    """Alternate ``h ~ P(h | v)`` and ``v ~ P(v | h)``.
+
+    ``start`` is one row, or one for each chain; without it the chains start from noise. The visible units
+    marked in ``clamped`` keep their starting values.
+    """
+    units.check_kind("model", model, RBM)
+    n_steps = checks.count("n_steps", n_steps, high=MAX_BLOCK_STEPS)
+    n_chains = checks.count("n_chains", n_chains, high=MAX_BLOCK_CHAINS)
+    n_draws = n_steps * n_chains * (model.n_visible + model.n_hidden)
+    if n_draws > MAX_BLOCK_DRAWS:
+        raise InputError(
+            f"Steps x chains x units is {n_draws:,}, and the limit is {MAX_BLOCK_DRAWS:,}. "
+            "Use fewer steps or chains."
+        )
+    start_rng, hidden_rng, visible_rng = streams(rng, 3)
+    held = (
+        np.zeros(model.n_visible, bool)
+        if clamped is None
+        else units.mask("clamped", clamped, model.n_visible)
+    )
+    if start is None:
+        if held.any():
+            raise InputError("Clamped units need values. Give them in start.")
+        start = start_rng.random((n_chains, model.n_visible)) < 0.5
+    first = units.binary_rows("start", start, model.n_visible)
+    if len(first) not in (1, n_chains):
+        raise InputError(f"start has {len(first)} rows. Give one, or one for each of the {n_chains} chains.")
+    first = np.broadcast_to(first, (n_chains, model.n_visible))
+
+    u_h = hidden_rng.random((n_steps, n_chains, model.n_hidden))
+    u_v = visible_rng.random((n_steps, n_chains, model.n_visible))
+    p_h, p_v = np.empty_like(u_h), np.empty_like(u_v)
+    v = first
+    for t in range(n_steps):
+        p_h[t] = units.sigmoid_in_place(model.c + v @ model.W)
+        h = u_h[t] < p_h[t]
+        p_v[t] = np.where(held, first, units.sigmoid_in_place(model.b + h @ model.W.T))
+        v = u_v[t] < p_v[t]
+    return BlockGibbsRun(first, held, *(a.swapaxes(0, 1) for a in (p_h, u_h < p_h, p_v, u_v < p_v)))
+
+
+def exact_marginals(
+    model: RBM, v: ArrayLike | None = None, clamped: ArrayLike | None = None
+) -> tuple[Floats, Floats] | None:
+    """``P(v_i = 1)`` and ``P(h_j = 1)`` given the ``clamped`` units of ``v``; None if too large to sum.
+
+    Clamping leaves a smaller RBM, in which the clamped units have become part of the hidden biases.
+    """
+    units.check_kind("model", model, RBM)
+    nothing = np.zeros(model.n_visible)
+    if (v is None) != (clamped is None):
+        raise InputError("Give both v and clamped, or neither.")
+    held = units.mask("clamped", nothing if clamped is None else clamped, model.n_visible)
+    p_v = (units.mask("v", nothing if v is None else v, model.n_visible) & held).astype(np.float64)
+    if min(int((~held).sum()), model.n_hidden) > enumeration.MAX_EXACT_UNITS:
+        return None
+    if held.all():
+        return p_v, model.p_hidden(p_v)
+    _, p_v[~held], p_h = enumeration.model_means(model.W[~held], model.b[~held], model.hidden_input(p_v))
+    return p_v, p_h
+
+
+def product_of_experts(model: RBM, h: ArrayLike) -> tuple[Floats, Floats]:
+    """Each active hidden unit's own ``P(v_i = 1)``, and the product as they join in one by one.
+
+    Both have shape (1 + active units, visible), and begin with the visible biases. Each expert multiplies
+    a unit's odds by ``exp(w_ij)``, so the last product is ``P(v = 1 | h)``.
+    """
+    units.check_kind("model", model, RBM)
+    log_odds = np.vstack([model.b, model.W.T[units.mask("h", h, model.n_hidden)]])
+    return units.sigmoid(log_odds), units.sigmoid(log_odds.cumsum(axis=0))
