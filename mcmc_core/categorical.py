@@ -50,7 +50,7 @@ def normalise_rows(rows: Floats, name_row: Callable[[int], str]) -> tuple[Floats
         row, column = np.argwhere(outside)[0]
         raise InputError(f"{name_row(row)} holds {rows[row, column]:g}. A probability lies between 0 and 1.")
     totals = rows.sum(axis=1)
-    for row in np.flatnonzero(~sums_to_one(rows)):
+    for row in np.flatnonzero(~sums_to_one(rows)).tolist():
         raise InputError(
             f"{name_row(row)} sums to {totals[row]:.7g}. Change its entries so that they sum to 1."
         )

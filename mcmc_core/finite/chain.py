@@ -135,10 +135,10 @@ class MarkovChain:
         if self.is_periodic:
             return 1.0
         if self.is_irreducible and self.is_reversible:  # a symmetric twin has the same eigenvalues, stably
-            eigenvalues = np.linalg.eigvalsh(np.sqrt(self.P * self.P.T))[:-1]
+            moduli = np.abs(np.linalg.eigvalsh(np.sqrt(self.P * self.P.T))[:-1])
         else:
-            eigenvalues = np.linalg.eigvals(self.P - self._long_runs)
-        modulus = np.abs(eigenvalues).max(initial=0)
+            moduli = np.abs(np.linalg.eigvals(self.P - self._long_runs))
+        modulus = moduli.max(initial=0)
         return 0.0 if modulus < 1e-14 else min(float(modulus), 1.0)
 
     def start_distribution(self, start: Start) -> Floats:

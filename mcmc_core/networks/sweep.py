@@ -92,7 +92,7 @@ def schedule(blocks: Sequence[tuple[Sequence[int], Sequence[Factor]]], sizes: Se
     steps: list[tuple[int, ...]] = []
     terms: list[tuple[int, ...]] = []
     links: list[tuple[int, int]] = []
-    values = [np.zeros(0)]
+    values: list[Floats] = [np.zeros(0)]
     n_values = 0
 
     def store(nodes: Sequence[int], entries: Floats) -> tuple[int, int, int]:

@@ -20,7 +20,7 @@ _BLANK = re.compile(rf"(?:[\s;]++|{_COMMENT})*+")
 _TEXT = re.compile(rf'(?:[^{{}};"/]++|"[^"\n]*+"|{_COMMENT}|/(?!\*))*+')
 _QUOTE_ORMAX_BIF_LINES = 100_000
 
-_COMMENT = re.compile(rf'("[^"\n]*+")|{_COMMENT}')
+_QUOTE_OR_COMMENT = re.compile(rf'("[^"\n]*+")|{_COMMENT}')
 _PROPERTY = re.compile(r'property\b(?:[^;"]++|"[^"]*+")*+', re.IGNORECASE)
 _KEYWORD = re.compile(r"(network|variable|probability)\b", re.IGNORECASE)
 _REMARK = re.compile(r"#[^\n]*+|[^{};\n]++$", re.MULTILINE)  # the format allows free text between blocks
