@@ -68,4 +68,6 @@ def _diagnostics(n_draws: int) -> Race:
     ours, peer = best_times(
         lambda: (mc.ess(x), mc.rhat(x)), lambda: (array_stats.ess(x), array_stats.rhat(x)), rounds=7
     )
-    return Race(f"ESS with R-hat, 4 × {n_draws:,} draws", "draw", ours / x.size, "arviz-stats", peer / x.size, goal=3)
+    return Race(
+        f"ESS with R-hat, 4 × {n_draws:,} draws", "draw", ours / x.size, "arviz-stats", peer / x.size, goal=3
+    )

@@ -24,7 +24,7 @@ RHAT_MIXED = 1.01  # what Vehtari et al. ask for
 RHAT_UNMIXED = 1.05  # between the two, a short run of a good sampler is the usual cause
 ENOUGH_ESS = 100  # with fewer effective draws, the standard error is itself a guess
 
-Status = Literal["stuck", "unmixed", "disagrees", "few", "trusted"]
+Status = Literal["stuck", "unmixed", "disagrees", "unreliable", "few", "trusted"]
 WORST_FIRST: tuple[Status, ...] = ("stuck", "unmixed", "disagrees", "few", "trusted")
 
 
@@ -61,6 +61,10 @@ class Diagnosis:
     def disagrees(self) -> bool:
         return self.exact is not None and self.estimate.disagrees_with(self.exact)
 
+    @property
+    def has_few_draws(self) -> bool:
+        return not self.ess >= ENOUGH_ESS
+
     @cached_property
     def status(self) -> Status:
         if self.values.shape[1] < convergence.MIN_DRAWS:
@@ -71,7 +75,7 @@ class Diagnosis:
             return "unmixed"
         if self.disagrees:
             return "disagrees"
-        return "few" if self.ess < ENOUGH_ESS or self.rhat > RHAT_MIXED else "trusted"
+        return "few" if self.has_few_draws or self.rhat > RHAT_MIXED else "trusted"
 
     @property
     def verdict(self) -> Verdict:
@@ -152,7 +156,7 @@ def _disagrees(d: Diagnosis) -> str:
 def _few(d: Diagnosis) -> str:
     if math.isnan(d.ess):
         return f"There are too few draws to judge: each chain needs at least {convergence.MIN_DRAWS}"
-    if d.ess < ENOUGH_ESS:
+    if d.has_few_draws:
         return (
             f"There are too few effective draws: for {d.name}, {d.values.size:,} draws are worth only about "
             f"{d.ess:,.0f} independent ones, where at least {ENOUGH_ESS} are wanted"

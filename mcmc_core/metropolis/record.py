@@ -71,7 +71,7 @@ class MetropolisRun(Chains):
 
     @property
     def log_weights(self) -> tuple[Floats, Floats]:
-        """The logs of ``p~(x') / q(x' | x)`` and ``p~(x) / q(x | x')``, the two weights that ``A`` compares."""
+        """The logs of ``p~(x') / q(x' | x)`` and ``p~(x) / q(x | x')``, the weights that ``A`` compares."""
         with np.errstate(invalid="ignore"):
             return self.log_p_proposed - self.log_q_forward, self.log_p_current - self.log_q_backward
 

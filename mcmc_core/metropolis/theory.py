@@ -8,9 +8,10 @@ All of it follows from the flow ``p(x) q(x' | x) A(x, x')``, the rate of moves f
   there at little cost, which makes the time long. Here ``g`` is piecewise linear.
 """
 
+import itertools
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -23,8 +24,9 @@ from mcmc_core.targets.target import Target
 
 # Two Fibonacci numbers in a row give the most even lattice of points in a square.
 _N_NODES, _STRIDE = 10_946, 6_765
-_N_KNOTS = 40
+_N_KNOTS = 240
 _FAR = 1e-7  # the mass beyond the outermost knots
+_ENDLESS = 1e12  # a longer time is lost in rounding
 _SETTLED = 0.03  # how closely a coarse and a fine answer must agree
 
 
@@ -32,27 +34,36 @@ _SETTLED = 0.03  # how closely a coarse and a fine answer must agree
 class LongRun:
     """The behaviour of a correct chain that has forgotten its start."""
 
-    acceptance_rate: float
-    autocorrelation_time: float  # of x; NaN if it is infinite or the quadrature cannot settle it
+    target: Target
+    proposal: Proposal
 
+    @cached_property
+    def acceptance_rate(self) -> float:
+        return min(float(_flow(self.target, self.proposal)[2].sum()), 1.0)
 
-@lru_cache(maxsize=1024)
-def _long_run(target: Target, proposal: Proposal) -> LongRun:
-    x, proposed, flow = _flow(target, proposal)
-    time = math.nan
-    if math.isfinite(target.exact.variance):
-        coarse, fine = (
-            _autocorrelation_time(target, x, proposed, flow, _knots(target, n, far))
-            for n, far in ((_N_KNOTS // 2, 100 * _FAR), (_N_KNOTS, _FAR))
-        )
-        time = fine if abs(coarse - fine) < _SETTLED * fine else math.nan
-    return LongRun(min(float(flow.sum()), 1.0), time)
+    @cached_property
+    def autocorrelation_time(self) -> float:
+        """That of ``x``; NaN if it is infinite, or if a coarser quadrature does not confirm it."""
+        if not math.isfinite(self.target.exact.variance):
+            return math.nan
+        nodes = np.sort(_nodes(self.target)[0])
+        knots = np.unique(nodes[np.linspace(0, len(nodes) - 1, _N_KNOTS).astype(int)])
+        cost, covariance = _quadratic(self.target, self.proposal, knots)
+        low, high = self.target.exact.quantile(np.array([100 * _FAR, 1 - 100 * _FAR]))
+        fewer = knots[(knots >= low) & (knots <= high)][::2]
+        coarsen = np.array([np.interp(knots, fewer, hat) for hat in np.eye(len(fewer))])
+        fine = _maximum(cost, covariance)
+        coarse = _maximum(coarsen @ cost @ coarsen.T, coarsen @ covariance)
+        return fine if abs(coarse - fine) < _SETTLED * fine else math.nan
 
 
 def long_run(target: Target, proposal: Proposal) -> LongRun:
-    """The exact acceptance rate and autocorrelation time."""
+    """The exact acceptance rate and autocorrelation time, each computed when first asked for."""
     check_one_dimension(target, proposal)
-    return _long_run(target, proposal)
+    return _remembered(target, proposal)
+
+
+_remembered = lru_cache(maxsize=1024)(LongRun)
 
 
 def check_one_dimension(target: Target, proposal: Proposal) -> None:
@@ -66,9 +77,9 @@ def moves_from(
 ) -> tuple[Floats, Floats, Floats]:
     """Nodes ``x'`` for integrating over proposals from ``x``: the points, their weights, and their ``A``.
 
-    The first axis of each holds two sets of nodes: the proposal's quantiles ``v``, which resolve a short step,
-    and the target's quantiles ``y``, which resolve a long one. Weights ``q / (q + p)`` share the work between
-    them, and are 0 outside the support.
+    The first axis of each holds two sets of nodes: the proposal's quantiles at levels ``v``, which resolve a
+    short step, and the target's quantiles ``y``, which resolve a long one. Weights ``q / (q + p)`` share the
+    work between them, and are 0 outside the support.
     """
     (sigma,), (shift,) = proposal.parameters(1)
     with np.errstate(all="ignore"):
@@ -94,10 +105,12 @@ def _nodes(target: Target) -> tuple[Floats, Floats, Floats, Floats]:
     x = np.concatenate([quantiles, low + (high - low) * u])
     with np.errstate(divide="ignore", over="ignore"):
         mass = 1 / (1 + 1 / ((high - low) * exact.pdf(x)))
-    pair = np.tile(np.arange(_N_NODES) * _STRIDE % _N_NODES, 2)
+    pair = np.arange(_N_NODES) * _STRIDE % _N_NODES
+    pair = np.concatenate([pair, _N_NODES - 1 - pair])  # mirrored, so that the two halves' errors cancel
     return x, mass / mass.sum(), u[pair], quantiles[pair]
 
 
+@lru_cache(maxsize=2)
 def _flow(target: Target, proposal: Proposal) -> tuple[Floats, Floats, Floats]:
     """Moves ``x -> x'``, and the probability that a step of the stationary chain is each of them."""
     x, mass, v, y = _nodes(target)
@@ -107,13 +120,6 @@ def _flow(target: Target, proposal: Proposal) -> tuple[Floats, Floats, Floats]:
     return np.broadcast_to(x, flow.shape)[used], proposed[used], flow[used]
 
 
-def _knots(target: Target, n: int, far: float) -> Floats:
-    by_mass = target.exact.quantile(np.linspace(far, 1 - far, n))
-    by_length = np.linspace(by_mass[0], by_mass[-1], n)
-    merged = np.sort(np.concatenate([by_mass, by_length[1:-1]]))
-    return np.unique(merged[np.round(np.linspace(0, len(merged) - 1, n)).astype(int)])
-
-
 def _hats(x: Floats, knots: Floats) -> list[tuple[np.ndarray, Floats]]:
     """For the knot on each side of ``x``: its index, and its share in a linear interpolation."""
     position = np.interp(x, knots, np.arange(len(knots)))
@@ -121,18 +127,27 @@ def _hats(x: Floats, knots: Floats) -> list[tuple[np.ndarray, Floats]]:
     return [(left, left + 1 - position), (left + 1, position - left)]
 
 
-def _autocorrelation_time(target: Target, x: Floats, proposed: Floats, flow: Floats, knots: Floats) -> float:
+def _quadratic(target: Target, proposal: Proposal, knots: Floats) -> tuple[Floats, Floats]:
+    """``D(g) = g' cost g`` and ``cov(x, g) / sd(x) = covariance' g``, for the values ``g`` at the knots."""
     n = len(knots)
+    x, proposed, flow = _flow(target, proposal)
     change = _hats(proposed, knots) + [(i, -share) for i, share in _hats(x, knots)]  # g(x') - g(x)
-    cost = sum(np.bincount(i * n + j, flow * a * b / 2, n * n) for i, a in change for j, b in change)
+    cost, covariance = np.zeros(n * n), np.zeros(n)
+    for (i, a), (j, b) in itertools.product(change, repeat=2):
+        cost += np.bincount(i * n + j, flow * a * b, n * n)
     points, mass, _, _ = _nodes(target)
-    z = (points - mass @ points) / target.exact.sd
-    covariance = sum(np.bincount(i, mass * z * share, n) for i, share in _hats(points, knots))
-    # Adding a constant to g changes nothing, so hold g at 0 on the knot that the chain visits most.
-    matrix = np.reshape(cost, (n, n))
-    free = np.arange(n) != matrix.diagonal().argmax()
+    for i, share in _hats(points, knots):
+        covariance += np.bincount(i, mass * share * (points - mass @ points) / target.exact.sd, n)
+    return cost.reshape(n, n) / 2, covariance
+
+
+def _maximum(cost: Floats, covariance: Floats) -> float:
+    # Adding a constant to g changes nothing, so hold g at 0 on one knot. Knots in a gap play no part.
+    free = (cost.diagonal() > 0) | (covariance != 0)
+    free[cost.diagonal().argmax()] = False
     try:
-        g = np.linalg.solve(matrix[np.ix_(free, free)], np.asarray(covariance)[free])
+        g = np.linalg.solve(cost[np.ix_(free, free)], covariance[free])
     except np.linalg.LinAlgError:  # some part of the target is never reached
         return math.nan
-    return float(2 * np.asarray(covariance)[free] @ g - 1)
+    time = 2 * float(covariance[free] @ g) - 1
+    return time if 0 < time < _ENDLESS else math.nan

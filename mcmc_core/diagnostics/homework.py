@@ -1,0 +1,233 @@
+"""Do these draws come from this target? A check for a sampler that someone else wrote.
+
+A textbook test such as Kolmogorov-Smirnov assumes independent draws, and so fails every correct Markov
+chain. Here several averages are held against their exact values, each with an error ``sd / sqrt(ESS)``
+that allows for its own autocorrelation. ``sd`` is the larger of the measured and the exact one: a chain
+that has not yet visited a tail underrates both an average and its spread.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from mcmc_core import checks
+from mcmc_core.arrays import Floats
+from mcmc_core.diagnostics.convergence import ess_mean
+from mcmc_core.diagnostics.moments import as_draws, diagnose_moments, has_moment
+from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, distinguishable, judge
+from mcmc_core.errors import InputError
+from mcmc_core.estimate import Estimate
+from mcmc_core.starts import log_densities
+from mcmc_core.targets.target import Target
+
+LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_NEVER = 1e-4  # the chance that a correct run, however correlated, holds any draw this far out
+_ROUNDING = 0.01  # the share of draws that may lie on an edge of the support because they were rounded
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One average over the draws, beside its exact value."""
+
+    name: str
+    estimate: Estimate
+    exact: float
+
+    @property
+    def errors(self) -> float:
+        """The distance between the two, in standard errors."""
+        return self.estimate.errors_from(self.exact)
+
+    @property
+    def disagrees(self) -> bool:
+        return self.estimate.disagrees_with(self.exact)
+
+
+@dataclass(frozen=True, eq=False)
+class DrawsCheck:
+    """The verdict on someone's draws, and the evidence for it."""
+
+    draws: Floats  # (chain, draw, dim), after the burn-in
+    verdict: Verdict
+    comparisons: list[Comparison]
+    diagnoses: list[Diagnosis]
+    hints: list[str]  # what the draws suggest about the code that made them
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict.trusted
+
+
+@dataclass(frozen=True)
+class _Statistic:
+    name: str
+    of: Callable[[Floats], Floats]  # (chain, draw, dim) -> (chain, draw)
+    exact: float
+    variance: float  # exact, or 0 where it is not worth computing
+
+
+def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsCheck:
+    """Judge draws, shaped (chain, draw, dim), against a target in one or two dimensions."""
+    x = as_draws(draws, target)
+    if target.dim > 2 or not target.has_exact:
+        raise InputError("Draws can be checked only against a target with exact answers, in x or in x and y.")
+    x = x[:, checks.count("The burn-in", burn_in, low=0, high=x.shape[1] - 1) :]
+
+    # The way in from a far start would inflate the errors, and so hide itself.
+    n_early = _way_in(x, target)
+    settled = x[:, n_early:]
+    diagnoses = diagnose_moments(settled, target)
+    pairs = [_compare(statistic, x, n_early) for statistic in _statistics(target)]
+    comparisons, later = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+    verdict = _outside(x, target) or _verdict(comparisons, later, diagnoses, int(burn_in) + n_early)
+    hints = list(_hints(x, target, verdict, int(burn_in) + n_early if n_early else 0))
+    return DrawsCheck(x, verdict, comparisons, diagnoses, hints)
+
+
+@lru_cache(maxsize=32)
+def _statistics(target: Target) -> list[_Statistic]:
+    statistics = [statistic for axis in range(target.dim) for statistic in _of_one_coordinate(target, axis)]
+    exact = target.exact
+    # Right margins can still hide a wrong shape. Both of these are bounded, so their errors always exist.
+    u = np.random.default_rng(0).random((1000, target.dim))
+    points = np.column_stack([exact.marginal(i).quantile(u[:, i]) for i in range(target.dim)])
+    log_p = log_densities(target, points)
+    log_p = log_p[np.isfinite(log_p)]
+    if log_p.size and np.ptp(log_p) > 1e-6:
+        typical = np.quantile(log_p, 0.5 if target.dim == 1 else 0.8)
+        height = exact.expectation(lambda x: expit(target.log_density(x) - typical))
+        name = "the target's relative height at the draws"
+        statistics.append(_Statistic(name, lambda x: expit(log_densities(target, x) - typical), height, 0.0))
+    if target.dim == 2:
+        (x_low, x_mid, x_high), (y_low, y_mid, y_high) = (
+            exact.marginal(i).quantile(np.array([0.25, 0.5, 0.75])) for i in range(2)
+        )
+
+        def together(x: Floats) -> Floats:
+            a, b = (x[..., 0] - x_mid) / (x_high - x_low), (x[..., 1] - y_mid) / (y_high - y_low)
+            return np.tanh(a) * np.tanh(b)
+
+        name = "the tendency of {} and {} to be high together".format(*target.variables)
+        statistics.append(_Statistic(name, together, exact.expectation(together), 0.0))
+    return statistics
+
+
+def _of_one_coordinate(target: Target, axis: int) -> Iterator[_Statistic]:
+    exact, name = target.exact.marginal(axis), target.variables[axis]
+    if has_moment(target, axis, 2):
+        yield _Statistic(f"the mean of {name}", lambda x: x[..., axis], exact.mean, exact.variance)
+    if has_moment(target, axis, 4):
+        spread = (
+            exact.expectation(lambda x: (((x - exact.mean) / exact.sd) ** 2 - 1) ** 2) * exact.variance**2
+        )
+        label = f"the variance of {name} about its exact mean"
+        yield _Statistic(label, lambda x: (x[..., axis] - exact.mean) ** 2, exact.variance, spread)
+    for level in LEVELS:
+        cut = float(exact.quantile(level))
+        label = f"P({name} < {distinguishable(cut, cut + float(np.ptp(exact.quantile([0.4, 0.6]))))[0]})"
+        yield _Statistic(label, _below(axis, cut), level, level * (1 - level))
+
+
+def _below(axis: int, cut: float) -> Callable[[Floats], Floats]:
+    return lambda x: (x[..., axis] < cut).astype(float)
+
+
+def _compare(statistic: _Statistic, x: Floats, n_early: int) -> tuple[Comparison, Comparison]:
+    """The average over all draws, and over those after the way in. The latter supply the error of both."""
+    values = statistic.of(x)
+    settled = values[:, n_early:]
+    n_effective = ess_mean(settled)
+    if math.isnan(n_effective):  # the chain never crossed this cut, so take its slowest coordinate's pace
+        n_effective = float(np.min([ess_mean(x[:, n_early:, i]) for i in range(x.shape[2])]))
+    with np.errstate(over="ignore"):
+        error = math.sqrt(max(statistic.variance, float(settled.var())) / n_effective)
+    whole, later = (Estimate(float(part.mean()), error) for part in (values, settled))
+    return Comparison(statistic.name, whole, statistic.exact), Comparison(
+        statistic.name, later, statistic.exact
+    )
+
+
+def _way_in(x: Floats, target: Target) -> int:
+    """How many draws the chains took to reach the bulk of the target, if one started impossibly far out."""
+    tail = max(_NEVER / (x.shape[0] * x.shape[1]), 1e-12)
+    levels = np.array([tail, 0.1, 0.9, 1 - tail])
+    lowest, low, high, highest = np.transpose(
+        [target.exact.marginal(i).quantile(levels) for i in range(target.dim)]
+    )
+    far = ((x[:, 0] < lowest) | (x[:, 0] > highest)).any(axis=1)
+    arrival = ((x[far] >= low) & (x[far] <= high)).all(axis=2).argmax(axis=1).max(initial=0)
+    return int(arrival) if arrival <= x.shape[1] // 2 else 0
+
+
+def _outside(x: Floats, target: Target) -> Verdict | None:
+    impossible = ~np.isfinite(log_densities(target, x))
+    low, high = target.support.T
+    slack = 1e-3 * np.array(
+        [np.ptp(target.exact.marginal(i).quantile([0.25, 0.75])) for i in range(target.dim)]
+    )
+    beyond = ((x < low - slack) | (x > high + slack)).any(axis=2)
+    on_edge = ((x <= low + slack) | (x >= high - slack)).any(axis=2)
+    wrong = beyond if (impossible & ~on_edge).mean() <= _ROUNDING else impossible
+    if not wrong.any():
+        return None
+    example = ", ".join(f"{value:.4g}" for value in x[wrong][0])
+    return Verdict(
+        "disagrees",
+        f"These draws are not from this target: its density is 0 at {int(wrong.sum()):,} of them, such as "
+        f"({example}). Check that the target here is the one you sampled, and that you reject such proposals.",
+    )
+
+
+def _verdict(
+    comparisons: list[Comparison], later: list[Comparison], diagnoses: list[Diagnosis], burn_in: int
+) -> Verdict:
+    mixing = [d for d in diagnoses if d.status in ("stuck", "unmixed")]
+    if mixing:
+        return judge(mixing, "run for longer, drop a burn-in, or change the step size")
+    if wrong := [c for c in comparisons if c.disagrees]:
+        worst = max(wrong, key=lambda c: c.errors)
+        value, exact = distinguishable(worst.estimate.value, worst.exact)
+        gap = f"{worst.name} is {value}, which is {worst.errors:,.0f} standard errors from the exact {exact}"
+        if not any(c.disagrees for c in later):
+            return Verdict(
+                "disagrees", f"The burn-in was kept: {gap}. Drop the first {burn_in:,} draws or more."
+            )
+        return Verdict(
+            "disagrees", f"These draws do not follow the target: {gap}, allowing for autocorrelation."
+        )
+    if few := [d for d in diagnoses if d.has_few_draws]:
+        worth = (
+            ""
+            if math.isnan(few[0].ess)
+            else f" are worth about {min(d.ess for d in few):,.0f} independent ones and"
+        )
+        return Verdict("few", f"No fault shows, but these draws{worth} are too few to tell. Run for longer.")
+    return Verdict(
+        "trusted",
+        f"These draws pass: all {len(comparisons)} comparisons with the exact target agree within their "
+        "error, allowing for autocorrelation. A fault smaller than that error would not show.",
+    )
+
+
+def _hints(x: Floats, target: Target, verdict: Verdict, burn_in: int) -> Iterator[str]:
+    if burn_in and verdict.trusted:
+        yield f"The first {burn_in:,} draws are the way in from a far start. It is better to drop them."
+    if verdict.status != "disagrees" or burn_in:
+        return
+    if not (x[:, 1:] == x[:, :-1]).all(axis=2).any():
+        yield (
+            "No draw repeats the one before. If this is Metropolis-Hastings without thinning, the rejected "
+            "steps were dropped: a rejection must record the current point again."
+        )
+        if target.dim == 2:
+            yield "If this is Gibbs, check that each update uses the other coordinate's newest value."
+        return
+    yield "If your proposal is not symmetric, A needs the Hastings term q(x | x′) / q(x′ | x)."
+    if np.isfinite(target.support).any():
+        yield "A proposal outside the support must be rejected, not drawn again or moved to the edge."
