@@ -1,0 +1,9 @@
+"""MCMC Lab. Start it with ``streamlit run app.py``."""
+
+import streamlit as st
+
+from mcmc_ui import MAIN_SCRIPT
+from mcmc_ui.player.assets import routes
+
+# The main script lies elsewhere: beside pages/, a fresh server's first deep link would skip its navigation.
+app = st.App(MAIN_SCRIPT, routes=routes())

@@ -1,0 +1,19 @@
+"""The script that Streamlit runs on every interaction: the navigation, then the chosen page."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from mcmc_ui import DASHBOARD
+from mcmc_ui.course import CHAPTERS
+from mcmc_ui.player.assets import WEB
+
+st.set_page_config(page_icon="🎲", layout="wide")
+st.html(Path(__file__).with_name("page.css"))
+st.html(WEB / "numbers.css")
+
+sections = {"": [st.Page(DASHBOARD / "pages" / "home.py", title="MCMC Lab", default=True)]}
+for chapter in CHAPTERS.values():
+    page = st.Page(chapter.script, title=chapter.title, url_path=chapter.slug)
+    sections.setdefault(chapter.section, []).append(page)
+st.navigation(sections, position="top").run()

@@ -1,0 +1,42 @@
+"""The files that the browser needs, all from installed packages, so that no other host is ever asked."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+from streamlit import config
+
+WEB = Path(__file__).parent / "web"
+ADDRESS = "lab"
+
+
+def _installed(package: str, name: str) -> Path:
+    """A package's file, found without the cost of importing the package."""
+    spec = find_spec(package)
+    assert spec and spec.origin, f"{package} is not installed"
+    return Path(spec.origin).parent / name
+
+
+ASSETS = {path.name: path for path in sorted(WEB.iterdir())} | {
+    "plotly.min.js": _installed("plotly", "package_data/plotly.min.js"),
+    "math.ttf": _installed("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
+}
+# Stated here because Windows takes types from its registry, where .js is often plain text.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf"}
+
+
+async def _serve(request: Request) -> FileResponse:
+    path = ASSETS.get(request.path_params["name"])
+    if path is None:
+        raise HTTPException(404)
+    # The player's own small files must match the server's version; the large ones can be kept.
+    keep = "no-cache" if path.parent == WEB else "max-age=86400"
+    return FileResponse(path, media_type=_TYPES.get(path.suffix), headers={"Cache-Control": keep})
+
+
+def routes() -> list[Route]:
+    parts = [config.get_option("server.baseUrlPath").strip("/"), ADDRESS, "{name}"]
+    return [Route("/" + "/".join(filter(None, parts)), _serve)]

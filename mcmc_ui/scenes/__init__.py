@@ -1,0 +1,1 @@
+"""One package for each topic page: its settings, its calls to ``mcmc_core``, and its pictures."""
