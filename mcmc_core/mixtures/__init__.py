@@ -1,0 +1,1 @@
+"""Gaussian mixtures: three ways to sample the labels, and EM beside them."""

@@ -1,0 +1,113 @@
+"""Collapsed Gibbs: only the labels are sampled, with the weights, means and covariances integrated out.
+
+    P(z_i = k | rest)  ∝  (n_k + alpha) t_v(x_i | m_n, Psi_n (kappa_n + 1) / (kappa_n v))
+
+The numbers of cluster k leave out point i, and v = nu_n - D + 1. With q = (x - m)' Psi^-1 (x - m),
+
+    log t = height(n) - log|Psi| / 2 - (nu + 1)/2 log(1 + q kappa / (kappa + 1))    for another cluster,
+    log t = height(n - 1) - log|Psi| / 2 + (nu - 1)/2 log(1 - q kappa / (kappa - 1))    for the point's own.
+
+The second line takes the point out on paper only, so a cluster is touched only when a label changes.
+"""
+
+import math
+
+import numpy as np
+
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.compiled import jitable, kernel
+from mcmc_core.mixtures.conjugate import Belief, clusters, log_t_height
+from mcmc_core.mixtures.trace import Trace, draw_label
+
+
+def collapsed_chain(
+    points: Floats, labels: Ints, prior: Belief, trace: Trace, rng: np.random.Generator
+) -> None:
+    uniform, gamma, normal = rng.spawn(3)
+    sizes = np.arange(len(points) + 1)
+    height = np.log(sizes + prior.alpha[0]) + log_t_height(
+        prior.kappa[0] + sizes, prior.nu[0] + sizes, prior.dim
+    )
+    seen = clusters(points, labels, prior.n_components)
+    for sweep in range(len(trace.labels)):
+        now = prior.given(seen)  # afresh in each sweep, so that rounding errors cannot build up
+        state = (seen.counts.astype(np.int64), now.m, np.linalg.inv(now.psi), np.linalg.slogdet(now.psi)[1])
+        u = uniform.random(len(points))
+        collapsed_sweep(
+            points, labels, u, prior.kappa[0], prior.nu[0], height, *state, trace.probabilities[sweep]
+        )
+        seen = clusters(points, labels, prior.n_components)
+        trace.record(sweep, labels, u, seen)
+    # The chain never needs the parameters, but a draw given each sweep's labels is one from their posterior.
+    trace.parameters = prior.given(trace.clusters).draw(gamma, normal)
+
+
+@kernel
+def collapsed_sweep(
+    points: Floats,
+    labels: Ints,
+    u: Floats,
+    kappa0: float,
+    nu0: float,
+    height: Floats,  # by cluster size n; includes log(n + alpha)
+    n: Ints,
+    m: Floats,
+    inverse: Floats,  # of each Psi
+    log_det: Floats,
+    probabilities: Floats,
+) -> None:
+    """Redraw each point's label in turn, given all the other labels."""
+    dim = points.shape[1]
+    gaps, scratch = np.empty((len(n), dim)), np.empty(dim)
+    stretch, log_terms = np.empty(len(n)), np.empty(len(n))
+    for i in range(len(points)):
+        old = np.int64(labels[i])
+        for k in range(len(n)):
+            for a in range(dim):
+                gaps[k, a] = points[i, a] - m[k, a]
+            sign, kappa = 1 - 2 * (k == old), kappa0 + n[k]
+            stretch[k] = max(1 + sign * kappa / (kappa + sign) * _distance(gaps, inverse, k), 1e-300)
+        for k in range(len(n)):
+            sign = 1 - 2 * (k == old)
+            tail = sign * (nu0 + n[k] + sign) / 2 * math.log(stretch[k])
+            log_terms[k] = height[n[k] - (k == old)] - log_det[k] / 2 - tail
+        new = draw_label(log_terms, u[i], i, probabilities)
+        if new != old:
+            labels[i] = new
+            for k, sign in ((old, -1), (new, 1)):
+                log_det[k] += _move(gaps, sign, kappa0 + n[k], m, inverse, k, scratch)
+                n[k] += sign
+
+
+@jitable
+def _distance(gaps: Floats, inverse: Floats, k: int) -> float:
+    """``q = (x - m_k)' Psi_k^-1 (x - m_k)``"""
+    q = 0.0
+    for a in range(gaps.shape[1]):
+        row = 0.0
+        for b in range(a):
+            row += inverse[k, a, b] * gaps[k, b]
+        q += gaps[k, a] * (2 * row + inverse[k, a, a] * gaps[k, a])
+    return q
+
+
+@jitable
+def _move(gaps: Floats, sign: int, kappa: float, m: Floats, inverse: Floats, k: int, v: Floats) -> float:
+    """Add a point to cluster k (sign +1) or take it out (-1), by Sherman-Morrison.
+
+    Returns the change in log|Psi|.
+    """
+    dim, step, q = gaps.shape[1], sign / (kappa + sign), 0.0
+    for a in range(dim):
+        row = 0.0
+        for b in range(dim):
+            row += inverse[k, a, b] * gaps[k, b]
+        v[a] = row
+        q += row * gaps[k, a]
+    stretch = max(1 + kappa * step * q, 1e-300)
+    shrink = kappa * step / stretch
+    for a in range(dim):
+        m[k, a] += step * gaps[k, a]
+        for b in range(dim):
+            inverse[k, a, b] -= shrink * v[a] * v[b]
+    return math.log(stretch)
