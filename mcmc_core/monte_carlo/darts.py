@@ -1,4 +1,4 @@
-"""Pi from darts. A circle fills ``pi/4`` of the square around it, so pi is ``E[4 * (the dart is inside)]``."""
+"""Pi from darts. A circle fills ``pi/4`` of its square, so pi is ``E[4 * (the dart is inside)]``."""
 
 import math
 from dataclasses import dataclass

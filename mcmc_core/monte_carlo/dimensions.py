@@ -25,7 +25,7 @@ MAX_SCALE = 100.0
 
 @dataclass(frozen=True)
 class GridContest:
-    """The errors of a grid and of Monte Carlo on one budget of points. Arrays have one entry per dimension."""
+    """The errors of a grid and of Monte Carlo on one budget of points, with one entry per dimension."""
 
     dims: Ints
     exact: Floats

@@ -28,7 +28,7 @@ NEARBY = np.geomspace(0.5, 1e3, 1500)
 
 Cause = Literal["support", "tails", "pole"]
 _EXPLANATIONS: dict[Cause, str] = {
-    "support": "the proposal never reaches {}, where the target is positive. Use a proposal that covers the "
+    "support": "the proposal falls to 0 at {}, while the target goes on. Use a proposal that covers the "
     "whole target, such as a Student t or a Cauchy.",
     "tails": "the proposal's tails are lighter than the target's, so p̃/q grows without limit towards {}. "
     "Use a wider proposal or one with heavier tails, such as a Student t or a Cauchy.",
@@ -83,7 +83,7 @@ def _search_line(ratio: LogRatio, hints: Floats | None) -> Envelope:
     nearby = middle + width * np.concatenate([-NEARBY, np.linspace(-0.5, 0.5, 2001), NEARBY])
     far = middle + width * np.concatenate([-OUTWARDS[::10], OUTWARDS[::10]])
     between = (edges[:-1] + edges[1:]) / 2
-    extra = [] if hints is None else hints
+    extra = np.empty(0) if hints is None else hints
     probes = np.unique(np.concatenate([ratio.target.exact.grid, nearby, far, edges, between, extra]))
 
     log_p = ratio.target.log_density(probes)
@@ -117,7 +117,8 @@ def _refuse_outside(probes: Floats, log_p: Floats, intervals: list[tuple[float, 
         slack = 1e-14 * max((abs(end) for end in (low, high) if math.isfinite(end)), default=0.0)
         outside &= (probes < low - slack) | (probes > high + slack)
     if outside.any():
-        raise NoEnvelopeError("support", float(probes[outside][np.argmax(log_p[outside])]))
+        worst, ends = probes[outside][np.argmax(log_p[outside])], np.ravel(intervals)
+        raise NoEnvelopeError("support", float(ends[np.argmin(np.abs(ends - worst))]))
 
 
 def _refuse_gaps(ratio: LogRatio, probes: Floats, width: float) -> None:

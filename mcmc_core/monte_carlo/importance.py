@@ -17,7 +17,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
-from mcmc_core.monte_carlo.limits import MAX_DRAWS
+from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal
 from mcmc_core.monte_carlo.questions import Function, Question, checked_target
@@ -30,10 +30,13 @@ from mcmc_core.targets.target import Target
 def weigh_draws(target: Target, proposal: Proposal, n: int, rng: Seed) -> tuple[Floats, Floats]:
     """Draws from q, and the logarithms of their weights."""
     x = draw(proposal, n, target.dim, generator(rng))
+    log_w = target.log_density(x)
     with np.errstate(invalid="ignore"):
-        log_w = target.log_density(x) - log_proposal(proposal, x)
+        for start in range(0, n, CHUNK):
+            log_w[start : start + CHUNK] -= log_proposal(proposal, x[start : start + CHUNK])
     # A draw can round onto a point where q is 0 or undefined. It stands for no mass.
-    return x, np.where(log_w < math.inf, log_w, -math.inf)
+    log_w[~(log_w < math.inf)] = -math.inf
+    return x, log_w
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,7 +64,7 @@ class Average:
         if self._doubt:
             return Verdict("unreliable", f"{self._doubt}. No error bar would be honest.")
         # An indicator's error rests on the rarer of its two outcomes.
-        n_others = np.count_nonzero(self.values != np.median(self.values))
+        n_others = int(np.count_nonzero(self.values != np.median(self.values)))
         return against_exact(self.nominal, self.exact, n_others or len(self.values))
 
     @cached_property
@@ -85,7 +85,7 @@ class Average:
 def plain_monte_carlo(
     target: Target, f: Function = None, n_draws: int = 10_000, *, rng: Seed = None
 ) -> Average:
-    """Estimate E[f] from exact draws of a one-dimensional target, made by inverting its distribution function."""
+    """Estimate E[f] from exact draws of a one-dimensional target, made by inverting its cdf."""
     n_draws = checks.count("n_draws", n_draws, high=MAX_DRAWS)
     return average(Question(checked_target(target), f), n_draws, generator(rng))
 

@@ -29,7 +29,7 @@ def pareto_tail_index(values: ArrayLike) -> float:
     """
     sizes = np.abs(checks.finite_array("values", values)).ravel()
     n_tail = int(min(len(sizes) / 5, 3 * math.sqrt(len(sizes))))
-    if min(n_tail, np.count_nonzero(sizes)) < FEWEST_IN_TAIL:
+    if min(n_tail, int(np.count_nonzero(sizes))) < FEWEST_IN_TAIL:
         return math.nan
     largest = np.sort(np.partition(sizes, -n_tail - 1)[-n_tail - 1 :]) / sizes.max()
     if largest[-FEWEST_IN_TAIL] > 1 - 1e-12:

@@ -4,6 +4,7 @@ A proposal is anything with SciPy's ``rvs`` and ``logpdf``, so every frozen cont
 ``scipy.stats`` is one. The few here are quicker, and check their parameters.
 """
 
+import functools
 import math
 import reprlib
 from collections.abc import Sequence
@@ -47,7 +48,7 @@ class Normal:
         _check_place(self.loc, self.scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return self.loc + self.scale * generator(random_state).standard_normal(size)
+        return generator(random_state).standard_normal(size) * self.scale + self.loc
 
     def logpdf(self, x: ArrayLike) -> Floats:
         t = (np.asarray(x) - self.loc) * (1 / self.scale)
@@ -67,7 +68,7 @@ class StudentT:
         _check_place(self.loc, self.scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return self.loc + self.scale * generator(random_state).standard_t(self.df, size)
+        return generator(random_state).standard_t(self.df, size) * self.scale + self.loc
 
     def logpdf(self, x: ArrayLike) -> Floats:
         df, t = self.df, (np.asarray(x) - self.loc) / self.scale
@@ -122,21 +123,21 @@ class Mixture:
             raise InputError("A mixture needs one weight for each component: none negative, and not all 0.")
         shares = shares / shares.max()
         used = np.flatnonzero(shares)
-        object.__setattr__(self, "components", tuple(as_proposal(components[j]) for j in used))
+        object.__setattr__(self, "components", tuple(as_proposal(components[int(j)]) for j in used))
         object.__setattr__(self, "weights", tuple((shares[used] / shares.sum()).tolist()))
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
         chooser, *sources = generator(random_state).spawn(1 + len(self.components))
-        chosen = chooser.choice(len(self.components), size, p=self.weights)
-        x = np.empty(size)
+        u, x = chooser.random(size), np.empty(size)
+        cuts = [0.0, *np.cumsum(self.weights)[:-1], 1.0]
         for j, (component, source) in enumerate(zip(self.components, sources, strict=True)):
-            slots = np.flatnonzero(chosen == j)
+            slots = np.flatnonzero((cuts[j] <= u) & (u < cuts[j + 1]))
             x[slots] = component.rvs(size=len(slots), random_state=source)
         return x
 
     def logpdf(self, x: ArrayLike) -> Floats:
         terms = [math.log(w) + q.logpdf(x) for w, q in zip(self.weights, self.components, strict=True)]
-        return np.logaddexp.reduce(terms, axis=0)
+        return functools.reduce(np.logaddexp, terms)
 
 
 @dataclass(frozen=True)
@@ -155,6 +156,26 @@ class _RandomVariable:
         return self.variable.support()
 
 
+@dataclass(frozen=True)
+class _OneTurn:
+    """SciPy's ``vonmises`` draws from -pi to pi, but reports a density that repeats along the whole line."""
+
+    circular: Any
+
+    def __post_init__(self) -> None:
+        if not np.allclose(*self.circular.logpdf([1 - math.pi, 1 + math.pi])):
+            raise InputError("A von Mises proposal cannot be scaled. Use scipy.stats.vonmises_line.")
+
+    def rvs(self, size: int, random_state: Seed = None) -> Floats:
+        return self.circular.rvs(size=size, random_state=random_state)
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        return np.where(np.abs(x) <= math.pi, self.circular.logpdf(x), -np.inf)
+
+    def support(self) -> tuple[float, float]:
+        return -math.pi, math.pi
+
+
 def as_proposal(candidate: Any, dim: int = 1) -> Proposal:
     """``candidate``, once it has shown that it draws points of ``dim`` numbers and gives their density."""
     if isinstance(candidate, type) or not hasattr(candidate, "logpdf"):
@@ -163,6 +184,8 @@ def as_proposal(candidate: Any, dim: int = 1) -> Proposal:
             f"mc.Normal(5, 6) or scipy.stats.t(3, 5, 6), not {reprlib.repr(candidate)}."
         )
     proposal = candidate if hasattr(candidate, "rvs") else _RandomVariable(candidate)
+    if getattr(getattr(candidate, "dist", None), "name", "") == "vonmises":
+        proposal = _OneTurn(candidate)
     try:
         with np.errstate(all="ignore"):
             trial = np.asarray(proposal.rvs(size=3, random_state=np.random.default_rng(0)), dtype=float)

@@ -21,10 +21,8 @@ from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.monte_carlo.running import LEAST_SHARE_SEEN
 from mcmc_core.targets.exact import NotIntegrable
-from mcmc_core.targets.exact_1d import landmarks_of
 from mcmc_core.targets.formula import Formula
 from mcmc_core.targets.integrand import Integrand
-from mcmc_core.targets.integration.landmarks import signals
 from mcmc_core.targets.target import Target
 
 Function: TypeAlias = str | Callable[[Floats], ArrayLike] | None
@@ -139,11 +137,7 @@ class Question:
 
     @cached_property
     def _landmarks(self) -> Floats:
-        if self.f is None:
-            return np.empty(0)
-        integrand = self._integrand
-        signal = signals(integrand.terms, 0) if integrand.terms else lambda x: integrand.signs(x)[None]
-        return landmarks_of(signal, *self.target.bounds[0])
+        return np.empty(0) if self.f is None else self.target.exact.marginal(0).landmarks_for(self._integrand)
 
     def _expectation(self, f: Callable[[Floats], ArrayLike]) -> float | None:
         try:
@@ -176,7 +170,7 @@ def against_exact(estimate: Estimate, exact: float | None, n_useful: float) -> V
     if n_useful < FEW:
         return Verdict(
             "few",
-            f"The estimate rests on only {n_useful:.0f} useful draw(s), so its error bar is rough. Take more.",
+            f"The estimate rests on only {n_useful:.0f} useful draws, so its error bar is rough. Take more.",
         )
     if exact is None:
         return Verdict("trusted", "No warning signs, though there is no exact answer to check against.")

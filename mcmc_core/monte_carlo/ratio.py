@@ -70,5 +70,5 @@ def _limit(values: Floats) -> float:
     climbs = np.diff(peaks)
     before, last = climbs[-2:]
     if 0 < last < SHRINKING * before:
-        return float(peaks[-1] + last**2 / (before - last))  # the rest of a geometric series
+        return float(peaks[-1] + last * (last / (before - last)))  # the rest of a geometric series
     return math.inf if last > 1 or climbs.min() > LEAST_CLIMB else float(peaks[-1])

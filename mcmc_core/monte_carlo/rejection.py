@@ -24,29 +24,31 @@ from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_pro
 from mcmc_core.monte_carlo.questions import Function, Question, checked_target
 from mcmc_core.monte_carlo.ratio import LogRatio
 from mcmc_core.monte_carlo.running import proportion
+from mcmc_core.monte_carlo.squeeze import squeeze
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.targets.exact_1d import Exact1D
 from mcmc_core.targets.target import Target
 
-CHUNK = 16_384  # darts judged at once: few enough to stay in the processor's cache
 ROUNDED_K = 1e-6  # a k this little below the tight one is the tight one, rounded
 
 
 def throw_darts(
     target: Target, proposal: Proposal, log_k: float, n: int, rng: Seed
 ) -> tuple[Floats, Floats, Bools, Floats]:
-    """Returns each dart's z, its height as a share of kq(z), whether it is kept, and any z left uncovered."""
-    along, up = streams(rng, 2)
-    z = draw(proposal, n, target.dim, along)
-    height = up.random(n)  # u/kq(z)
-    kept, uncovered = np.empty(n, dtype=bool), np.empty(n, dtype=bool)
-    for start in range(0, n, CHUNK):
-        part = slice(start, start + CHUNK)
+    """Each dart's z, its height u/kq(z) and whether it is kept; and the z at which p~ stood above kq."""
+
+    def chance(z: Floats) -> Floats:
+        """p~(z)/kq(z)."""
         with np.errstate(over="ignore", invalid="ignore"):
-            chance = np.exp(target.log_density(z[part]) - log_proposal(proposal, z[part]) - log_k)
-        kept[part] = height[part] < chance  # u < p~(z)
-        uncovered[part] = chance > 1 + ROUNDED_K
-    return z, height, kept, z[uncovered]
+            return np.exp(target.log_density(z) - log_proposal(proposal, z) - log_k)
+
+    along, up = streams(rng, 2)
+    z = draw(proposal, n, target.dim, along)  # z ~ q
+    heights = up.random(n)  # u ~ U[0, kq(z)], as a share of kq(z)
+    kept, unsure = squeeze(chance, z, heights, target, proposal)  # in a long run, a table settles most darts
+    chances = chance(z[unsure])
+    kept[unsure] = heights[unsure] < chances  # keep z if u < p~(z)
+    return z, heights, kept, z[unsure][chances > 1 + ROUNDED_K]
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +183,7 @@ def rejection_sample(
     tight = search(ratio)
     z, heights, kept, uncovered = throw_darts(target, proposal, tight.log_k + log_factor, n, rng)
     if len(uncovered) and k_factor >= 1:  # the darts found a peak that the search had missed
-        tight = search(ratio, hints=uncovered[:CHUNK])
+        tight = search(ratio, hints=uncovered[:10_000])
         z, heights, kept, uncovered = throw_darts(target, proposal, tight.log_k + log_factor, n, rng)
     run = RejectionRun(target, proposal, tight.log_k + log_factor, z, heights, kept, len(uncovered))
     vars(run)["tight"] = tight  # saves a second search

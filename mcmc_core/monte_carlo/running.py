@@ -24,7 +24,7 @@ class RunningEstimate:
         return self.value - Z_95 * self.standard_error, self.value + Z_95 * self.standard_error
 
     def with_honest_errors(self, true_sd: float | None, doubted: bool = False) -> "RunningEstimate":
-        """Drop the errors that fall far short of ``true_sd/sqrt(n)``, and all of a run that is ``doubted``."""
+        """Drop the errors that fall far short of ``true_sd/sqrt(n)``, or all of them if ``doubted``."""
         least = LEAST_SHARE_SEEN * (true_sd or 0.0) / np.sqrt(np.arange(1, len(self.value) + 1))
         honest = (self.standard_error >= least) & (not doubted)
         return RunningEstimate(self.value, np.where(honest, self.standard_error, np.nan))

@@ -100,7 +100,7 @@ class WeightedAverage:
         if self.tail_index > RELIABLE and not self.nominal.disagrees_with(self.exact or 0.0):
             return Verdict(
                 "few",
-                f"The tail index is {self.tail_index:.2f}, above {RELIABLE}: the weights alone would not vouch "
+                f"The tail index is {self.tail_index:.2f}, above {RELIABLE}: the weights alone do not vouch "
                 "for this run, although quadrature shows that its error bar is fair. Take more draws.",
             )
         return against_exact(self.nominal, self.exact, self.ess)

@@ -10,9 +10,10 @@ from mcmc_core.arrays import Floats
 def normalise(log_weights: Floats) -> tuple[Floats, float]:
     """Each weight's share of the total, and the logarithm of the mean weight. Some weight is above 0."""
     peak = log_weights.max()
-    scaled = np.exp(log_weights - peak)
-    total = scaled.sum()
-    return scaled / total, float(peak + math.log(total / len(scaled)))
+    shares = log_weights - peak
+    total = np.exp(shares, out=shares).sum()
+    shares /= total
+    return shares, float(peak + math.log(total / len(shares)))
 
 
 def effective_size(weights: Floats) -> float:

@@ -45,6 +45,7 @@ CLOSED_FORMS = [
     ("(x>0)*(x<1)*(1+9*(x>0.3)*(x<0.301))", mc.Uniform(), 10.0),
     ("exp(-x^2/2) + 5*exp(-(x-1)^2/1e-8)", mc.Normal(), ROOT_2PI * (1 + 5 * math.exp(0.5))),  # a needle
     ("(x>0)*(x<1) + (x>2)*(x<3)", mc.Mixture([mc.Uniform(0, 1), mc.Uniform(2, 3)], [1, 3]), 4.0),
+    ("|x|<pi", stats.vonmises(1, 2), 1 / stats.vonmises(1).pdf(math.pi)),
     ("x^2*exp(-|x|)", stats.dgamma(3), 4.0),  # both are 0 at 0
 ]
 
@@ -69,6 +70,8 @@ NO_ENVELOPE = [
     (NORMAL, stats.gumbel_r(0, 5), "tails"),
     (NORMAL, mc.Uniform(-50, 50), "support"),
     (NORMAL, stats.expon(-3, 5), "support"),
+    (NORMAL, stats.vonmises(1), "support"),  # its logpdf repeats beyond the turn that it draws from
+    ("x^3*exp(-x)*(x>0)", stats.exponpow(2.7), "support"),  # even log q overflows
     ("(x>0)*(x<1)", mc.Uniform(0, 0.999999), "support"),
     ("(x>0)*(x<1)", mc.Mixture([mc.Uniform(0, 0.3), mc.Uniform(0.3000001, 1)]), "support"),
     ("(x>0)*(x<3)", stats.rv_histogram(([1, 0, 1], [0, 1, 2, 3]), density=True)(), "support"),

@@ -74,6 +74,26 @@ def test_too_small_a_k_samples_the_lower_curve():
     assert run.uncovered_mass == pytest.approx(1 - area / math.sqrt(5 * math.pi), rel=1e-4)
 
 
+@pytest.mark.parametrize("k_factor", [1, 0.4])
+@pytest.mark.parametrize(
+    ("text", "proposal"),
+    [
+        ("exp(-x^2/2)*(1 + sin(3x)^2)", mc.Normal()),
+        ("exp(-x^2/2)*(1 + sin(300x)^2)", mc.Cauchy()),
+        ("exp(-x^2/2) + 3*exp(-(x-1)^2/1e-8)", mc.Normal(0, 2)),
+        ("exp(-x^2/2)*(|x - 0.3| > 1e-4)", mc.StudentT(0.5)),
+        ("floor(20x)*(x>0)*(x<1)", mc.Mixture([mc.Uniform(), mc.Normal(0.5, 1e-5)], [99, 1])),
+        ("x^(-0.5)*exp(-x)*(x>0)", stats.gamma(0.5, scale=2)),
+        ("exp(-((x-1e6)/1e-3)^2)", mc.Cauchy(1e6, 1e-3)),
+    ],
+)
+def test_the_squeeze_changes_no_decision(text, proposal, k_factor):
+    target = mc.Target.from_formula(text)
+    run = mc.rejection_sample(target, proposal, 400_000, k_factor=k_factor, rng=0)
+    chance = np.exp(target.log_density(run.proposals) - proposal.logpdf(run.proposals) - run.log_k)
+    np.testing.assert_array_equal(run.accepted, run.heights < chance)
+
+
 def test_a_given_k_is_checked_even_where_no_dart_fell():
     run = mc.rejection_sample(mc.Target.from_formula("1/(1+x^2)"), mc.Uniform(-5, 5), 1000, k=10, rng=0)
     assert run.n_uncovered == 0 and not run.covers and run.tight is None
