@@ -139,7 +139,7 @@ def _below(axis: int, cut: float) -> Callable[[Floats], Floats]:
 
 
 def _compare(statistic: _Statistic, x: Floats, n_early: int) -> tuple[Comparison, Comparison]:
-    """The average over all draws, and over those after the way in. The latter supply the error of both."""
+    """The average over all draws, and over those after the way in, which supply the error of both."""
     values = statistic.of(x)
     settled = values[:, n_early:]
     n_effective = ess_mean(settled)
@@ -180,7 +180,7 @@ def _outside(x: Floats, target: Target) -> Verdict | None:
     return Verdict(
         "disagrees",
         f"These draws are not from this target: its density is 0 at {int(wrong.sum()):,} of them, such as "
-        f"({example}). Check that the target here is the one you sampled, and that you reject such proposals.",
+        f"({example}). Check that this is the target you sampled, and that you reject such proposals.",
     )
 
 

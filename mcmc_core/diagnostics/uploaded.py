@@ -40,7 +40,7 @@ def draws_from_table(
 ) -> UploadedDraws:
     """The draws of ``variables``, from a table with one row for each step, in the order they were drawn.
 
-    A column called "chain" splits the rows into chains. For one variable, several ``columns`` are a chain each.
+    A column called "chain" splits the rows. For one variable, several ``columns`` are a chain each.
     """
     dim = len(variables)
     if dim == 1 and len(numeric_columns(table)) > 1 and len(table) == 1:  # a list saved on one line
