@@ -17,6 +17,7 @@ import numpy as np
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.boltzmann import enumeration
 from mcmc_core.boltzmann.recipe import Recipe
+from mcmc_core.compiled import kernel
 
 N_SHOWN = 12  # the rows and chains that a record keeps
 
@@ -66,7 +67,8 @@ class Learner:
         self.recipe = recipe
         self.n_particles = len(particles)
         self.bits = np.random.SFC64(rng.integers(2**63))
-        self.v, self.p_h = particles, self.up(particles)  # where the last chains ended
+        with np.errstate(over="ignore"):
+            self.v, self.p_h = particles, self.up(particles)  # where the last chains ended
 
     def parameters(self) -> tuple[Floats, Floats, Floats]:
         """Copies of ``W``, ``b`` and ``c``."""
@@ -83,18 +85,17 @@ class Learner:
 
     def up(self, v: Floats) -> Floats:
         """``P(h = 1 | v)``."""
-        return _probabilities(v @ self.theta)
+        return _probabilities(v.dot(self.theta))
 
     def down(self, h: Floats) -> Floats:
         """``P(v = 1 | h)``."""
-        return _probabilities(h @ self.theta.T)
+        return _probabilities(h.dot(self.theta.T))
 
     def draw(self, p: Floats) -> Floats:
         """Switch each unit on with probability ``p``. One 64-bit random number serves two units."""
-        u = self.bits.random_raw((p.size + 1) // 2).view(np.uint32)[: p.size].reshape(p.shape)
-        u >>= _SPARE_BITS
-        on = u.view(np.int32).astype(np.float32)
-        return np.less(on, p * _LEVELS, out=on)
+        on = np.empty_like(p)
+        _compare(self.bits.random_raw((p.size + 1) // 2).view(np.uint32), p, on)
+        return on
 
     def update(self, batch: Floats, k: int, rate: float, chain: list[Floats] | None = None) -> None:
         """Move the parameters one step. A ``chain`` list receives v0, p(h0), h0, p(v1), v1, p(h1) and on."""
@@ -115,7 +116,7 @@ class Learner:
             self.v, self.p_h = v, p_h
             # rate * (positive - negative), as a single product
             signed = np.concatenate([p_data * (rate / len(batch)), p_h * (-rate / len(v))])
-            step = np.concatenate([batch, v]).T @ signed
+            step = np.concatenate([batch, v]).T.dot(signed)
         if self.recipe.weight_decay:
             step[:-1, :-1] -= rate * self.recipe.weight_decay * self.theta[:-1, :-1]
         if self.recipe.momentum:
@@ -157,16 +158,29 @@ class Learner:
         )
 
 
-# Single precision holds 24 bits. As arrays, these constants need no conversion at each use.
-_SPARE_BITS = np.array(8, dtype=np.uint32)
-_LEVELS = np.array(2**24, dtype=np.float32)
-_ONE = np.array(1, dtype=np.float32)
-
-
 def _probabilities(inputs: Floats) -> Floats:
-    """The sigmoid, in place, with the last unit held on. Where ``exp`` overflows, the result is rightly 0."""
-    np.exp(np.negative(inputs, out=inputs), out=inputs)
-    inputs += _ONE
-    np.divide(_ONE, inputs, out=inputs)
-    inputs[:, -1] = _ONE
+    """The sigmoid, in place. Where ``exp`` overflows, the result is rightly 1."""
+    _from_odds(np.exp(inputs, out=inputs))
     return inputs
+
+
+# A batch is small, so NumPy's cost per call would exceed the arithmetic. These kernels each replace several.
+
+
+@kernel
+def _from_odds(odds: Floats) -> None:
+    """Turn odds into probabilities, and hold the last unit on."""
+    one = np.float32(1)
+    for row in range(odds.shape[0]):
+        for unit in range(odds.shape[1]):
+            odds[row, unit] = one - one / (one + odds[row, unit])
+        odds[row, -1] = one
+
+
+@kernel
+def _compare(bits: Ints, p: Floats, on: Floats) -> None:
+    """``u < p``, where ``u`` takes as many random bits as single precision holds."""
+    for row in range(p.shape[0]):
+        for unit in range(p.shape[1]):
+            u = np.float32(np.int32(bits[np.uint64(row * p.shape[1] + unit)] >> 8)) * np.float32(2.0**-24)
+            on[row, unit] = u < p[row, unit]

@@ -32,7 +32,7 @@ class BoltzmannMachine:
         self.theta = units.parameters("theta", theta, ndim=1)
         self.n_units = checks.count("The number of units", len(self.theta), 2, MAX_UNITS)
         if self.W.shape != (self.n_units, self.n_units):
-            raise InputError(f"W has shape {self.W.shape}. Give it a row and a column for each bias.")
+            raise InputError(f"W has shape {self.W.shape}. Give it a row and a column per bias.")
         if self.W.diagonal().any():
             raise InputError("A unit has no link to itself: set W's diagonal to 0, and use theta instead.")
         if (uneven := np.argwhere(self.W != self.W.T)).size:
