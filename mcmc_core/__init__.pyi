@@ -10,6 +10,9 @@ from .boltzmann.machine_gibbs import BoltzmannRun as BoltzmannRun
 from .boltzmann.machine_gibbs import boltzmann_gibbs as boltzmann_gibbs
 from .boltzmann.machine_learning import train_boltzmann as train_boltzmann
 from .boltzmann.rbm import RBM as RBM
+from .boltzmann.storage import load_rbm as load_rbm
+from .boltzmann.storage import rbm_bytes as rbm_bytes
+from .boltzmann.storage import save_rbm as save_rbm
 from .boltzmann.training import RBMTraining as RBMTraining
 from .boltzmann.training import train_rbm as train_rbm
 from .chains import Chains as Chains
