@@ -94,6 +94,8 @@ from .monte_carlo.dimensions import importance_by_dimension as importance_by_dim
 from .monte_carlo.dimensions import rejection_by_dimension as rejection_by_dimension
 from .monte_carlo.envelope import NoEnvelopeError as NoEnvelopeError
 from .monte_carlo.envelope import tight_envelope as tight_envelope
+from .monte_carlo.fitting import fitted_bells as fitted_bells
+from .monte_carlo.fitting import fitted_proposal as fitted_proposal
 from .monte_carlo.importance import ImportanceRun as ImportanceRun
 from .monte_carlo.importance import importance_sample as importance_sample
 from .monte_carlo.integration import Average as Average
