@@ -17,9 +17,10 @@ from scipy.special import expit
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
+from mcmc_core.comparison import Comparison
 from mcmc_core.diagnostics.convergence import ess_mean
 from mcmc_core.diagnostics.moments import as_draws, diagnose_moments, has_moment
-from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, distinguishable, judge
+from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, describe_gap, distinguishable, judge
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.starts import log_densities
@@ -30,28 +31,11 @@ _NEVER = 1e-4  # the chance that a correct run, however correlated, holds any dr
 _ROUNDING = 0.01  # the share of draws that may lie on an edge of the support because they were rounded
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """One average over the draws, beside its exact value."""
-
-    name: str
-    estimate: Estimate
-    exact: float
-
-    @property
-    def errors(self) -> float:
-        """The distance between the two, in standard errors."""
-        return self.estimate.errors_from(self.exact)
-
-    @property
-    def disagrees(self) -> bool:
-        return self.estimate.disagrees_with(self.exact)
-
-
 @dataclass(frozen=True, eq=False)
 class DrawsCheck:
     """The verdict on someone's draws, and the evidence for it."""
 
+    target: Target
     draws: Floats  # (chain, draw, dim), after the burn-in
     verdict: Verdict
     comparisons: list[Comparison]
@@ -61,6 +45,16 @@ class DrawsCheck:
     @property
     def passed(self) -> bool:
         return self.verdict.trusted
+
+    @property
+    def gaps(self) -> Floats:
+        """How many standard errors each estimate lies above its exact value."""
+        return np.array(
+            [
+                math.copysign(c.estimate.errors_from(c.exact_value), c.estimate.value - c.exact_value)
+                for c in self.comparisons
+            ]
+        )
 
 
 @dataclass(frozen=True)
@@ -87,7 +81,7 @@ def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsChec
 
     verdict = _outside(x, target) or _verdict(comparisons, later, diagnoses, int(burn_in) + n_early)
     hints = list(_hints(x, target, verdict, int(burn_in) + n_early if n_early else 0))
-    return DrawsCheck(x, verdict, comparisons, diagnoses, hints)
+    return DrawsCheck(target, x, verdict, comparisons, diagnoses, hints)
 
 
 @lru_cache(maxsize=32)
@@ -102,7 +96,7 @@ def _statistics(target: Target) -> list[_Statistic]:
     if log_p.size and np.ptp(log_p) > 1e-6:
         typical = np.quantile(log_p, 0.5 if target.dim == 1 else 0.8)
         height = exact.expectation(lambda x: expit(target.log_density(x) - typical))
-        name = "the target's relative height at the draws"
+        name = "the target's height at the draws"
         statistics.append(_Statistic(name, lambda x: expit(log_densities(target, x) - typical), height, 0.0))
     if target.dim == 2:
         (x_low, x_mid, x_high), (y_low, y_mid, y_high) = (
@@ -113,7 +107,7 @@ def _statistics(target: Target) -> list[_Statistic]:
             a, b = (x[..., 0] - x_mid) / (x_high - x_low), (x[..., 1] - y_mid) / (y_high - y_low)
             return np.tanh(a) * np.tanh(b)
 
-        name = "the tendency of {} and {} to be high together".format(*target.variables)
+        name = "the link between {} and {}".format(*target.variables)
         statistics.append(_Statistic(name, together, exact.expectation(together), 0.0))
     return statistics
 
@@ -126,7 +120,7 @@ def _of_one_coordinate(target: Target, axis: int) -> Iterator[_Statistic]:
         spread = (
             exact.expectation(lambda x: (((x - exact.mean) / exact.sd) ** 2 - 1) ** 2) * exact.variance**2
         )
-        label = f"the variance of {name} about its exact mean"
+        label = f"the variance of {name}"
         yield _Statistic(label, lambda x: (x[..., axis] - exact.mean) ** 2, exact.variance, spread)
     for level in LEVELS:
         cut = float(exact.quantile(level))
@@ -191,9 +185,8 @@ def _verdict(
     if mixing:
         return judge(mixing, "run for longer, drop a burn-in, or change the step size")
     if wrong := [c for c in comparisons if c.disagrees]:
-        worst = max(wrong, key=lambda c: c.errors)
-        value, exact = distinguishable(worst.estimate.value, worst.exact)
-        gap = f"{worst.name} is {value}, which is {worst.errors:,.0f} standard errors from the exact {exact}"
+        worst = max(wrong, key=lambda c: c.estimate.errors_from(c.exact_value))
+        gap = describe_gap(worst.label, worst.estimate, worst.exact_value)
         if not any(c.disagrees for c in later):
             return Verdict(
                 "disagrees", f"The burn-in was kept: {gap}. Drop the first {burn_in:,} draws or more."

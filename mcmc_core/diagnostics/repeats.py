@@ -12,6 +12,7 @@ import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats
+from mcmc_core.comparison import Comparison, significant
 from mcmc_core.diagnostics.convergence import mean_with_error, standardised
 from mcmc_core.diagnostics.verdict import distinguishable
 from mcmc_core.errors import InputError
@@ -74,12 +75,30 @@ class Repeats:
         """Whether the coverage falls short of 95% by more than chance explains."""
         return self.coverage < 0.95 - SURPRISING * math.sqrt(0.95 * 0.05 / self.values.size)
 
+    def comparisons(self, suffix: str = "", remark: str = "") -> dict[str, Comparison]:
+        """The summary as reported numbers. ``suffix`` ends each key, and ``remark`` each label."""
+        exact = "none to compare with" if math.isnan(self.exact) else self.exact
+        numbers = {
+            "average": Comparison(f"Average estimate{remark}", self.mean, exact),
+            "bias": Comparison(f"Bias{remark}", self.bias, help="average minus exact"),
+            "sd": Comparison(f"Standard deviation{remark}", self.sd, help="the noise of one run"),
+            "coverage": Comparison(
+                f"Coverage{remark}",
+                self.coverage,
+                0.95,
+                "promised",
+                True,
+                help="intervals that hold the exact value",
+            ),
+        }
+        return {key + suffix: number for key, number in numbers.items()}
+
     @property
     def sentence(self) -> str:
         """What the runs show, in words."""
         runs = f"the {self.values.size:,} estimates"
         if math.isnan(self.exact):
-            return f"There is no exact value to compare with: {runs} have standard deviation {self.sd:.2g}."
+            return f"There is no exact value to compare with: {runs} have standard deviation {significant(self.sd, 2)}."
         mean, exact = distinguishable(self.mean.value, self.exact)
         if self.is_biased:
             finding = (

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
+from mcmc_core.comparison import Comparison, significant
 from mcmc_core.diagnostics import convergence
 from mcmc_core.diagnostics.ranks import Ranking
 from mcmc_core.errors import InputError
@@ -81,6 +82,12 @@ class Diagnosis:
     def verdict(self) -> Verdict:
         return judge([self])
 
+    def comparison(self, label: str, percent: bool = False) -> Comparison:
+        """The estimate beside the exact answer."""
+        return Comparison(
+            label, self.estimate, "not known" if self.exact is None else self.exact, percent=percent
+        )
+
 
 def diagnose(x: ArrayLike, exact: float | None = None, name: str = "x", has_error: bool = True) -> Diagnosis:
     """Every diagnostic of the (chain, draw) values ``x``, with the burn-in already removed.
@@ -125,6 +132,20 @@ def judge(diagnoses: Sequence[Diagnosis], remedy: str = "") -> Verdict:
         finding += f", and {_beside_exact(wrong[0])}"
     remedy = remedy or ("run for longer" if worst.status in ("few", "unmixed") else "")
     return Verdict(worst.status, f"{finding}; {remedy}." if remedy else f"{finding}.")
+
+
+def mixing_numbers(diagnoses: Sequence[Diagnosis]) -> dict[str, Comparison]:
+    """A run's lowest ESS and highest R-hat. A run with anything stuck has no ESS."""
+    missing = "stuck" if any(d.status == "stuck" for d in diagnoses) else "too few draws"
+    ess = float(np.min([d.ess for d in diagnoses]))
+    rhat = float(np.fmax.reduce([d.rhat for d in diagnoses]))
+    worth = f"what the {diagnoses[0].values.size:,} draws are worth in independent ones"
+    return {
+        "ess": Comparison("Effective sample size", float(np.round(ess)), missing=missing, help=worth),
+        "rhat": Comparison(
+            "R-hat", rhat, missing=missing, help=f"at most {RHAT_MIXED} once the chains have mixed"
+        ),
+    }
 
 
 def _badness(diagnosis: Diagnosis) -> tuple[int, float]:
@@ -179,11 +200,13 @@ def _reassurance(diagnoses: Sequence[Diagnosis]) -> str:
 
 def _beside_exact(d: Diagnosis) -> str:
     assert d.exact is not None
-    value, exact = distinguishable(d.estimate.value, d.exact)
-    errors = d.estimate.errors_from(d.exact)
-    return (
-        f"its estimate of {d.name} is {value}, which is {errors:,.0f} standard errors from the exact {exact}"
-    )
+    return f"its estimate of {describe_gap(d.name, d.estimate, d.exact)}"
+
+
+def describe_gap(name: str, estimate: Estimate, exact: float) -> str:
+    value, truth = distinguishable(estimate.value, exact)
+    errors = significant(estimate.errors_from(exact), 2)
+    return f"{name} is {value}, which is {errors} standard errors from the exact {truth}"
 
 
 def distinguishable(a: float, b: float) -> tuple[str, str]:
@@ -191,4 +214,4 @@ def distinguishable(a: float, b: float) -> tuple[str, str]:
     with np.errstate(all="ignore"):
         shared = np.log10(np.divide(max(abs(a), abs(b)), abs(a - b)))
     digits = int(np.clip(np.nan_to_num(shared, posinf=0) + 2, 3, 15))
-    return f"{a:.{digits}g}", f"{b:.{digits}g}"
+    return significant(a, digits), significant(b, digits)

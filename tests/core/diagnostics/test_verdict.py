@@ -45,7 +45,7 @@ def test_a_wrong_answer_is_reported_although_rhat_is_one():
     verdict = mc.diagnose(NOISE + 1e6, 1e6 + 0.5).verdict
     assert verdict.status == "disagrees"
     assert "R-hat is 1.00" in verdict.sentence
-    assert "1000000.5" in verdict.sentence
+    assert "1,000,000.5" in verdict.sentence
 
 
 def test_few_effective_draws():
