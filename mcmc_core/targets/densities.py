@@ -90,7 +90,7 @@ class TermDensity(Density):
         return self._slopes(points).T
 
     def signal(self, axis: int) -> Evaluator:
-        return signals(self.terms, axis)
+        return signals(self.terms, self.bounds, axis)
 
     def is_quadratic(self, *axes: int) -> bool:
         return degree(self.term, axes) == 2 and bool(np.isinf(self.bounds[list(axes)]).all())

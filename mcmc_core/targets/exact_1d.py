@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,12 +16,18 @@ from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
 from mcmc_core.targets.integration.cells import Cells
-from mcmc_core.targets.integration.landmarks import Marks, find_landmarks, merged, signals
+from mcmc_core.targets.integration.landmarks import Marks, find_landmarks, has_waves, merged
 from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
+from mcmc_core.targets.language.terms import Term
 
 LogFunction = Callable[[Floats], Floats]
 
-THOROUGH = Effort(tolerance=1e-11, reach=1e60, max_panels=8_000)
+THOROUGH = Effort(tolerance=1e-11, reach=1e60, max_splits=1_500)
+
+
+def blind_panels(terms: tuple[Term, ...]) -> int:
+    """How blindly to integrate a formula, or a callable, which has no terms and may do anything."""
+    return 8 * has_waves(terms) if terms else 2
 
 
 def landmarks_of(signal: Callable[[Floats], Floats], low: float, high: float) -> Floats:
@@ -66,14 +73,29 @@ class Exact1D(Exact):
         x = x[np.isfinite(x) & (self.low <= x) & (x <= self.high)]
         return merged(Marks(np.zeros(len(x), dtype=int), x), np.arange(len(x), dtype=float))[0].x
 
-    def _integrate(self, log_f: LogFunction, more: ArrayLike = ()) -> Integrals:
+    def _integrate(self, log_f: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
         x = self._with(self.landmarks, more)
         marks = Marks(np.zeros(len(x), dtype=int), x)
-        return integrate(lambda _, x: log_f(x), marks, self.low, self.high, self._effort)
 
-    def weighted(self, log_weight: LogFunction, more: ArrayLike = ()) -> Integrals:
+        def on_mesh(blind: int) -> Integrals:
+            return integrate(
+                lambda _, x: log_f(x), marks, self.low, self.high, self._effort._replace(blind=blind)
+            )
+
+        blind = max(blind, self._effort.blind)
+        integral = on_mesh(blind)
+        # Narrow waves can slip between the nodes unnoticed, but not in the same way on another mesh.
+        for finer in (blind + 1, 7 * blind, 7 * blind + 1) if blind > 1 else ():
+            before, integral = float(integral.log_value[0]), on_mesh(finer)
+            change = 0 if before == integral.log_value[0] else abs(before - integral.log_value[0])
+            integral = replace(integral, error=np.maximum(integral.error, change))
+            if change < 1e-7 or integral.ends.diverges.any():
+                break
+        return integral
+
+    def weighted(self, log_weight: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
         """The integral of a weight times p~, with ``more`` landmarks for the weight."""
-        return self._integrate(lambda x: log_weight(x) + self._log_f(x), more)
+        return self._integrate(lambda x: log_weight(x) + self._log_f(x), more, blind)
 
     def _log_mean(self, integral: Integrals) -> float:
         """The log of the weight's expectation; +inf if that is infinite."""
@@ -117,15 +139,17 @@ class Exact1D(Exact):
     def expectation(self, f: Function) -> float:
         integrand = Integrand(f, 1)
         integrand.check_defined(*self._points(self.integral))
-        signal = signals(integrand.terms, 0) if integrand.terms else lambda x: integrand.signs(x)[None]
-        more = landmarks_of(signal, self.low, self.high)
+        more, blind = self.landmarks_for(integrand), blind_panels(integrand.terms)
 
         def log_part(sign: int) -> float:
-            integral = self.weighted(lambda x: integrand.log_part(x[:, None], sign), more)
+            integral = self.weighted(lambda x: integrand.log_part(x[:, None], sign), more, blind)
             return math.inf if integrand.overflows(*self._points(integral)) else self._log_mean(integral)
 
         plus, minus = log_part(1), log_part(-1)
         return math.nan if math.inf in (plus, minus) else difference(plus, minus)
+
+    def landmarks_for(self, integrand: Integrand) -> Floats:
+        return landmarks_of(integrand.signal(np.array([[self.low, self.high]]), 0), self.low, self.high)
 
     @staticmethod
     def _points(integral: Integrals) -> tuple[Floats, Floats]:
@@ -134,7 +158,9 @@ class Exact1D(Exact):
 
     def derived(self, log_f: LogFunction, landmarks: ArrayLike = ()) -> "Exact1D":
         """Exact answers for a related density, such as min(p~, kq), with the same bounds and landmarks."""
-        other = Exact1D(log_f, self.low, self.high, self._with(self.landmarks, landmarks), self.name)
+        other = Exact1D(
+            log_f, self.low, self.high, self._with(self.landmarks, landmarks), self.name, self._effort
+        )
         if other.error > TRUSTED_ERROR:
             raise ExactUnknown
         return other

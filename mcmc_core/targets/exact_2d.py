@@ -14,12 +14,11 @@ from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
 from mcmc_core.targets.densities import Density
 from mcmc_core.targets.exact import TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
-from mcmc_core.targets.exact_1d import Exact1D
+from mcmc_core.targets.exact_1d import THOROUGH, Exact1D, blind_panels
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
-from mcmc_core.targets.integration.landmarks import signals
-from mcmc_core.targets.integration.plane import OUTER, Slices, outer_landmarks
+from mcmc_core.targets.integration.plane import Slices, outer_landmarks
 
 _MOST_MODES = 40
 
@@ -30,9 +29,10 @@ class Marginal(Exact1D):
     def __init__(self, slices: Slices, landmarks: Floats, name: str) -> None:
         self.slices = slices
         low, high = slices.bounds[slices.axis]
-        super().__init__(slices.log_marginal, low, high, landmarks, name, OUTER)
+        super().__init__(slices.log_marginal, low, high, landmarks, name, slices.outer)
         x, weights = (array.ravel() for array in self.integral.nodes())
-        self.error += float(weights[weights > 1e-7] @ slices.summaries(x[weights > 1e-7])[1])
+        self.error += float(weights @ slices.known_errors(x))
+        slices.work_left = math.inf  # what is asked from here on costs no more than this did
 
     def log_density(self, points: Floats) -> Floats:
         with np.errstate(divide="ignore"):  # from the table, since each new point would cost an integral
@@ -42,13 +42,15 @@ class Marginal(Exact1D):
 class Exact2D(Exact):
     dim = 2
 
-    def __init__(self, source: Density, names: tuple[str, ...] = ("x", "y")) -> None:
-        self._source, self._names = source, names
-        self._landmarks, self._crossings = outer_landmarks(source.terms, source.bounds)
-        self._marginals = [
-            Marginal(Slices(source.logs, source.signal(1 - axis), source.bounds, axis), marks, names[axis])
-            for axis, marks in enumerate(self._landmarks)
-        ]
+    def __init__(self, source: Density, names: tuple[str, ...] = ("x", "y"), is_sketch: bool = False) -> None:
+        self._source, self._names, self._is_sketch = source, names, is_sketch
+        landmarks, self._crossings = outer_landmarks(source.terms, source.bounds)
+        self._marginals = []
+        for axis in (0, 1):
+            slices = Slices(
+                source.logs, source.signal(1 - axis), source.terms, source.bounds, axis, is_sketch
+            )
+            self._marginals.append(Marginal(slices, landmarks[axis], names[axis]))
         self.log_z = min(self._marginals, key=lambda marginal: marginal.error).log_z
 
     def log_density(self, points: Floats) -> Floats:
@@ -65,7 +67,8 @@ class Exact2D(Exact):
             return self._source.logs(slices.points(np.full(len(x), other), x))
 
         low, high = self._source.bounds[axis]
-        return Exact1D(log_f, low, high, slices.landmarks(fixed).x, self._names[axis])
+        effort = THOROUGH._replace(blind=blind_panels(self._source.terms))
+        return Exact1D(log_f, low, high, slices.landmarks(fixed).x, self._names[axis], effort)
 
     @cached_property
     def covariance(self) -> Floats:
@@ -101,12 +104,11 @@ class Exact2D(Exact):
 
         def log_part(sign: int, axis: int) -> float:
             of_p = source.signal(1 - axis)
-            of_f = (
-                signals(integrand.terms, 1 - axis) if integrand.terms else lambda x: integrand.signs(x)[None]
-            )
+            of_f = integrand.signal(source.bounds, 1 - axis)
             slices = Slices(
                 lambda points: integrand.log_part(points, sign) + source.logs(points),
                 lambda points: np.vstack([of_p(points), of_f(points)]),
+                source.terms + integrand.terms,
                 source.bounds,
                 axis,
             )
@@ -160,7 +162,7 @@ class Exact2D(Exact):
         return np.array([x, self.conditional(1, x).typical_point[0]])
 
     def verify(self) -> None:
-        if abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
+        if self._is_sketch or abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
             raise ExactUnknown
         for marginal in self._marginals:
             marginal.verify()

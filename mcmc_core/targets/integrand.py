@@ -10,6 +10,7 @@ from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
 from mcmc_core.targets.exact import TRUSTED_ERROR, ExactUnknown, Function
 from mcmc_core.targets.formula import Formula
+from mcmc_core.targets.integration.landmarks import signals
 from mcmc_core.targets.language.terms import Evaluator, Term
 
 
@@ -46,6 +47,10 @@ class Integrand:
 
     def signs(self, points: Floats) -> Floats:
         return self._log_and_sign(points)[1]
+
+    def signal(self, bounds: Floats, axis: int) -> Callable[[Floats], Floats]:
+        """The signals whose zeros are the landmarks of f. A callable has only its own sign."""
+        return signals(self.terms, bounds, axis) if self.terms else lambda points: self.signs(points)[None]
 
     def check_defined(self, points: Floats, weights: Floats) -> None:
         """Refuse an f that has no value on part of the distribution given by these nodes."""

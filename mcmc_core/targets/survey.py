@@ -5,7 +5,7 @@ import math
 from mcmc_core.errors import InputError
 from mcmc_core.targets.densities import Density, TermDensity
 from mcmc_core.targets.exact import Exact, ExactUnknown, NotIntegrable
-from mcmc_core.targets.exact_1d import Exact1D, landmarks_of
+from mcmc_core.targets.exact_1d import THOROUGH, Exact1D, blind_panels, landmarks_of
 from mcmc_core.targets.exact_2d import Exact2D
 from mcmc_core.targets.exact_gaussian import ExactGaussian
 from mcmc_core.targets.language.terms import ONE
@@ -26,11 +26,15 @@ def _integrated(source: Density, names: tuple[str, ...]) -> Exact:
     if len(names) == 1:
         low, high = source.bounds[0]
         landmarks = landmarks_of(source.signal(0), low, high)
-        return Exact1D(lambda x: source.logs(x[:, None]), low, high, landmarks, names[0])
+        effort = THOROUGH._replace(blind=blind_panels(source.terms))
+        return Exact1D(lambda x: source.logs(x[:, None]), low, high, landmarks, names[0], effort)
     if source.is_quadratic(*range(len(names))):
         return ExactGaussian(source, names)
     if len(names) == 2:
-        return Exact2D(source, names)
+        try:
+            return Exact2D(source, names)
+        except ExactUnknown:  # too much work; a sketch still gives a start and a plotting range
+            return Exact2D(source, names, is_sketch=True)
     raise ExactUnknown("quadrature works in one or two dimensions only")
 
 

@@ -21,6 +21,7 @@ OnLines: TypeAlias = Callable[[Ints, Floats], Floats]
 RESOLUTION = 2.0**-40  # landmarks closer than this, relatively, are one
 
 _OSCILLATING = 16  # a signal with more zeros than this is left to the adaptive quadrature
+_WAVES = {"sin", "cos", "floor"}
 _SHARP = {"square", "abs", "sqrt", "sign", "log", "pow", "tanh", "atan2", "erfc", "lgamma"}
 
 
@@ -31,11 +32,24 @@ class Marks(NamedTuple):
     x: Floats
 
 
-def watched(*outputs: Term) -> tuple[list[Term], list[Term]]:
-    """The parts of a formula whose zeros matter, and those whose peaks and troughs matter."""
+def has_waves(terms: tuple[Term, ...]) -> bool:
+    """Whether a formula may have more features than any list of landmarks holds."""
+    return any(term.operation in _WAVES for term in in_order(terms))
+
+
+def watched(outputs: tuple[Term, ...], bounds: Floats) -> tuple[list[Term], list[Term]]:
+    """The parts of a formula whose zeros matter, and those whose peaks and troughs matter.
+
+    Waves along an unbounded axis are left out, since they have no end of zeros.
+    """
+    endless = np.flatnonzero(np.isinf(bounds).any(axis=1)).tolist()
+    waves: set[Term] = set()
     zeros: list[Term] = []
     peaks = list(outputs[:1])
     for term in in_order(outputs):
+        is_wave = term.operation in _WAVES and not term.axes.isdisjoint(endless)
+        if is_wave or not waves.isdisjoint(term.operands):
+            waves.add(term)
         if term.operation in _SHARP:
             zeros += term.operands
         elif term.operation == "div":
@@ -44,12 +58,15 @@ def watched(*outputs: Term) -> tuple[list[Term], list[Term]]:
             zeros.append(term.operands[0] - term.operands[1])
         if term.operation in ("exp", "log_add", "log_sub"):
             peaks += term.operands
-    return list(dict.fromkeys(zeros)), list(dict.fromkeys(zeros + peaks))
+    zeros = [term for term in dict.fromkeys(zeros) if waves.isdisjoint([term, *term.operands])]
+    # A sum peaks near where its parts do, and those are watched already.
+    peaks = [term for term in peaks if term not in waves and term.operation != "log_add"]
+    return zeros, list(dict.fromkeys(zeros + peaks))
 
 
-def signals(outputs: tuple[Term, ...], axis: int, alone: bool = False) -> Evaluator:
+def signals(outputs: tuple[Term, ...], bounds: Floats, axis: int, alone: bool = False) -> Evaluator:
     """The signals along one axis. With ``alone``, only those that no other variable enters."""
-    zeros, peaks = watched(*outputs)
+    zeros, peaks = watched(outputs, bounds)
     terms = dict.fromkeys(zeros + slope_terms(peaks, axis))
     kept = [term for term in terms if (term.axes == {axis} if alone else axis in term.axes)]
     return Evaluator(*(term for term in kept if term.operands))
@@ -145,7 +162,7 @@ def find_crossings(outputs: tuple[Term, ...], bounds: Floats, starts: Floats) ->
     They are the peaks of each part of the formula, the corners of its regions, and the outermost points
     of its curves: the places where a marginal density does something.
     """
-    zeros, peaks = watched(*outputs)
+    zeros, peaks = watched(outputs, bounds)
     slopes = dict(zip(peaks, zip(slope_terms(peaks, 0), slope_terms(peaks, 1), strict=True), strict=True))
     curves = [term for term in zeros if len(term.axes) == 2]
     edges = [variable(axis) - end for axis in (0, 1) for end in bounds[axis] if np.isfinite(end)]
@@ -165,11 +182,13 @@ def find_crossings(outputs: tuple[Term, ...], bounds: Floats, starts: Floats) ->
     for _ in range(30):
         values = evaluate(points).reshape(3, len(terms), -1)[:, rows, np.arange(len(points))]
         (f, g), (f_x, g_x), (f_y, g_y) = values
-        step = np.stack([f * g_y - g * f_y, g * f_x - f * g_x], axis=1) / (f_x * g_y - f_y * g_x)[:, None]
+        determinant = f_x * g_y - f_y * g_x
+        step = np.stack([f * g_y - g * f_y, g * f_x - f * g_x], axis=1) / determinant[:, None]
         points = points - step
         size = np.abs(points).max(axis=1, keepdims=True)
         is_settled = (np.abs(step) <= 1e-11 * size).all(axis=1) & (size[:, 0] < 1e15)
         if (is_settled | ~np.isfinite(size[:, 0])).all():
             break
+    is_settled &= np.abs(determinant) > 1e-9 * np.abs(f_x * g_y)  # else the two share a whole curve
     points[np.abs(points) < 1e-11 * size] = 0
     return points[is_settled & ((bounds[:, 0] <= points) & (points <= bounds[:, 1])).all(axis=1)]

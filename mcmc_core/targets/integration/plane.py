@@ -5,20 +5,25 @@ from collections.abc import Callable
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.targets.exact import ExactUnknown
 from mcmc_core.targets.integration.landmarks import (
     Marks,
     find_crossings,
     find_landmarks,
+    has_waves,
     merged,
     signals,
 )
 from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
-from mcmc_core.targets.language.terms import Term
+from mcmc_core.targets.language.terms import Term, in_order
 
 OnPoints = Callable[[Floats], Floats]
 
-INNER = Effort(tolerance=1e-7, reach=1e20, max_panels=200)
-OUTER = Effort(tolerance=1e-6, reach=1e12, max_panels=500)
+MAX_PLANE_WORK = 1e9  # elementary operations on one marginal: about a second
+
+_INNER = Effort(tolerance=1e-7, reach=1e20, max_splits=150)
+_OUTER = Effort(tolerance=1e-6, reach=1e12, max_splits=150)
+_SKETCH = Effort(tolerance=1e-2, reach=1e6, max_splits=4)
 
 _STARTS = np.array([[0.37, 0.81], [-1.7, 0.59], [2.9, -1.3], [-0.71, -3.1], [13.0, 17.0], [-19.0, -11.0]])
 _MOST_LANDMARKS = 24
@@ -27,11 +32,28 @@ _MOST_LANDMARKS = 24
 class Slices:
     """A function on the plane, integrated across ``axis``: one integral for each value of that variable."""
 
-    def __init__(self, log_f: OnPoints, signal: OnPoints, bounds: Floats, axis: int) -> None:
+    def __init__(
+        self,
+        log_f: OnPoints,
+        signal: OnPoints,
+        terms: tuple[Term, ...],
+        bounds: Floats,
+        axis: int,
+        is_sketch: bool = False,
+    ) -> None:
         self._log_f, self._signal, self.bounds, self.axis = log_f, signal, bounds, axis
+        self._inner, self.outer = (_SKETCH, _SKETCH) if is_sketch else (_INNER, _OUTER)
+        if has_waves(terms) and not is_sketch:
+            # The two orders use different meshes, so that they cannot agree on a wrong answer by symmetry.
+            self._inner, self.outer = _INNER._replace(blind=1 + axis), _OUTER._replace(blind=1)
+        self._cost = len(in_order(terms)) + 50  # of one point, with the quadrature's own share
+        self.work_left = MAX_PLANE_WORK
         self._known: dict[float, tuple[float, float, float]] = {}
 
     def points(self, fixed: Floats, across: Floats) -> Floats:
+        self.work_left -= len(across) * self._cost
+        if self.work_left < 0:
+            raise ExactUnknown("the formula is too intricate to integrate in two dimensions")
         return np.stack([across, fixed] if self.axis else [fixed, across]).T
 
     def landmarks(self, fixed: Floats) -> Marks:
@@ -46,7 +68,7 @@ class Slices:
             return self._log_f(self.points(fixed[line], x))
 
         low, high = self.bounds[1 - self.axis]
-        return integrate(log_f, self.landmarks(fixed), low, high, INNER)
+        return integrate(log_f, self.landmarks(fixed), low, high, self._inner)
 
     def summaries(self, fixed: Floats) -> Floats:
         """Rows of each slice's log integral, its relative error, and the mean of the other variable."""
@@ -61,6 +83,10 @@ class Slices:
             rows = zip(integrals.log_value.tolist(), integrals.error.tolist(), mean.tolist(), strict=True)
             self._known.update(zip(batch.tolist(), rows, strict=True))
         return np.array([self._known[x] for x in fixed.tolist()]).reshape(-1, 3).T
+
+    def known_errors(self, fixed: Floats) -> Floats:
+        """The errors of the slices integrated so far, and 0 for those that were not needed."""
+        return np.array([self._known[x][1] if x in self._known else 0 for x in fixed.tolist()])
 
     def log_marginal(self, fixed: Floats) -> Floats:
         return self.summaries(fixed)[0]
@@ -83,5 +109,5 @@ def outer_landmarks(terms: tuple[Term, ...], bounds: Floats) -> tuple[list[Float
 
 
 def _alone(terms: tuple[Term, ...], bounds: Floats, axis: int) -> Floats:
-    signal = signals(terms, axis, alone=True)
+    signal = signals(terms, bounds, axis, alone=True)
     return find_landmarks(lambda _, x: signal(np.stack([x, x]).T), 1, *bounds[axis], per_decade=16).x

@@ -27,7 +27,8 @@ _LOWEST = -1e308  # stands in for -inf where a difference is taken
 class Effort(NamedTuple):
     tolerance: float  # of each panel, as a share of the integral
     reach: float  # ladders run from 1/reach to reach
-    max_panels: int  # on each line
+    max_splits: int  # on each line
+    blind: int = 0  # for waves, which the rungs cannot sum up: try this many panels between every two
 
 
 class Panels(NamedTuple):
@@ -41,16 +42,19 @@ class Panels(NamedTuple):
 
     def at(self, t: Floats) -> Floats:
         """x at the points ``t`` of [-1, 1], as (panel, t)."""
-        u = self.start[:, None] + self.width[:, None] * (t + 1) / 2
-        return self.anchor[:, None] + self.side[:, None] * np.exp(u)
+        x = np.stack([self.start, self.width], axis=1) @ np.stack([np.ones(len(t)), (t + 1) / 2])
+        np.exp(x, out=x)
+        x *= self.side[:, None]
+        x += self.anchor[:, None]
+        return x
 
     def select(self, which: Bools | Ints) -> "Panels":
         return Panels(*(array[which] for array in self))  # type: ignore[arg-type]
 
-    def quartered(self) -> "Panels":
-        quarters = self.select(np.repeat(np.arange(len(self.line)), 4))
-        width = quarters.width / 4
-        return quarters._replace(start=quarters.start + width * (np.arange(len(width)) % 4), width=width)
+    def split(self, n: int) -> "Panels":
+        parts = self.select(np.repeat(np.arange(len(self.line)), n))
+        width = parts.width / n
+        return parts._replace(start=parts.start + width * (np.arange(len(width)) % n), width=width)
 
 
 class Ends(NamedTuple):
@@ -83,11 +87,12 @@ def integrate(log_f: OnLines, marks: Marks, low: float, high: float, effort: Eff
     n_lines = int(marks.line[-1]) + 1
     with np.errstate(all="ignore"):
         rungs, first, last, is_tail = _ladders(marks, low, high, effort.reach)
-        on_rungs = _log_integrand(log_f, rungs, NODES[:1])[:, 0]
-        panels, logs = _first_panels(log_f, rungs, on_rungs, last, n_lines, effort.tolerance)
+        panels, logs = (_blind_panels if effort.blind else _scouted_panels)(
+            log_f, rungs, last, n_lines, effort
+        )
         panels, logs, log_inner, error = _refine(log_f, panels, logs, n_lines, effort)
 
-        ends, end_error = _beyond(rungs, on_rungs, first, last[is_tail], log_inner)
+        ends, end_error = _beyond(log_f, rungs.select(first), rungs.select(last[is_tail]), log_inner)
         growth = 1 + np.bincount(ends.line, ends.share, n_lines)
         log_value = log_inner + np.log(growth)
         heights = np.exp(logs - np.maximum(log_value, _LOWEST)[panels.line, None])
@@ -129,10 +134,24 @@ def _line_max(line: Ints, values: Floats, n_lines: int) -> Floats:
     return largest
 
 
-def _first_panels(
-    log_f: OnLines, rungs: Panels, logs: Floats, last: Ints, n_lines: int, tolerance: float
+def _blind_panels(
+    log_f: OnLines, rungs: Panels, last: Ints, n_lines: int, effort: Effort
 ) -> tuple[Panels, Floats]:
-    """The panels that may hold mass, with their log integrands. Plain power laws need no evaluating."""
+    """The panels that hold mass, found by trying them all, with their log integrands."""
+    panels = rungs.select(np.delete(np.arange(len(rungs.line)), last)).split(effort.blind)
+    logs = _log_integrand(log_f, panels, NODES)
+    tallest = logs.max(axis=1)
+    is_kept = tallest - _line_max(panels.line, tallest, n_lines)[panels.line] > math.log(
+        effort.tolerance * 1e-4
+    )
+    return panels.select(is_kept), logs[is_kept]
+
+
+def _scouted_panels(
+    log_f: OnLines, rungs: Panels, last: Ints, n_lines: int, effort: Effort
+) -> tuple[Panels, Floats]:
+    """The panels that may hold mass, judged by their rungs. Plain power laws need no more evaluating."""
+    logs, tolerance = _log_integrand(log_f, rungs, NODES[:1])[:, 0], effort.tolerance
     rise = np.append(np.diff(logs), np.nan)
     rise[last] = np.nan
     before, after = np.roll(rise, 1), np.roll(rise, -1)
@@ -154,6 +173,7 @@ def _refine(
 ) -> tuple[Panels, Floats, Floats, Floats]:
     """Quarter the worst panels until none is left. Also returns each line's log integral and error."""
     log_mass, log_error = _assess(panels, logs)
+    n_splits = np.zeros(n_lines)
     while True:
         shift = _line_max(panels.line, log_mass, n_lines)
         total = np.bincount(panels.line, np.exp(log_mass - shift[panels.line]), n_lines)
@@ -162,12 +182,13 @@ def _refine(
         finest = 1e-13 * (1 + np.abs(panels.anchor) * np.exp(-panels.start))
         wanted = np.where(panels.width > finest, error, 0)
         threshold = np.maximum(effort.tolerance, 1e-3 * _line_max(panels.line, wanted, n_lines))
-        threshold[np.bincount(panels.line, minlength=n_lines) > effort.max_panels / 2] = np.inf
+        threshold[n_splits > effort.max_splits] = np.inf
         is_split = wanted > threshold[panels.line]
         if not is_split.any():
             # The errors of many unresolved panels, as under an oscillating tail, partly cancel.
             return panels, logs, shift + np.log(total), np.sqrt(np.bincount(panels.line, error**2, n_lines))
-        quarters = panels.select(is_split).quartered()
+        n_splits += np.bincount(panels.line[is_split], minlength=n_lines)
+        quarters = panels.select(is_split).split(4)
         new_logs = _log_integrand(log_f, quarters, NODES)
         old, new = (*panels, logs, log_mass, log_error), (*quarters, new_logs, *_assess(quarters, new_logs))
         *fields, logs, log_mass, log_error = (
@@ -184,26 +205,26 @@ def _assess(panels: Panels, logs: Floats) -> tuple[Floats, Floats]:
     return shift + np.log(heights @ WEIGHTS * panels.width), shift + np.log(error * panels.width)
 
 
-def _beyond(rungs: Panels, logs: Floats, first: Ints, last: Ints, log_inner: Floats) -> tuple[Ends, Floats]:
+def _beyond(log_f: OnLines, inner: Panels, tails: Panels, log_total: Floats) -> tuple[Ends, Floats]:
     """Continue each ladder's end as a power law. Returns the ends, and the errors of their shares."""
-    index = np.append(first, last)[:, None] + np.repeat([1, -1], [len(first), len(last)])[
-        :, None
-    ] * np.arange(4)
-    ends = rungs.select(index[:, 0])
-    x = rungs.select(index.ravel()).at(NODES[:1]).reshape(index.shape)
-    relative = logs[index] - np.maximum(log_inner, _LOWEST)[ends.line, None]
-    decay = np.diff(relative) / np.abs(np.diff(np.log(np.abs(x - ends.anchor[:, None]))))  # outermost first
-    height, drift = np.exp(relative[:, 0]), np.ptp(decay, axis=1)
+    ends = Panels(*map(np.append, inner, tails))
+    is_tail = np.arange(len(ends.line)) >= len(inner.line)
+    # Four points lead inwards from each end; in a tail they are far apart, to see past any oscillation.
+    ends, t = ends._replace(width=np.where(is_tail, -3 * _RUNG, 3 * math.log(2))), np.linspace(-1, 1, 4)
+    x = ends.at(t)
+    relative = _log_integrand(log_f, ends, t) - np.maximum(log_total, _LOWEST)[ends.line, None]
+    decay = np.diff(relative) / np.abs(np.diff(np.log(np.abs(x - ends.anchor[:, None]))))
+    rate, drift = decay[:, 0], np.ptp(decay, axis=1)
 
-    is_summable = decay[:, 0] > np.maximum(1e-4, 20 * drift)
-    share = np.where(is_summable, height / decay[:, 0], 0)
+    is_summable = rate > np.maximum(1e-4, 20 * drift)
     is_steep = (decay > 0.5).all(axis=1)
+    share = np.where(is_summable, np.exp(relative[:, 0]) / rate, 0)
     tallest = np.exp(np.minimum(np.where(is_steep, relative[:, 0], relative.max(axis=1)), 0))
-    error = np.where(is_summable, share * np.minimum(1, 3 * drift / decay[:, 0] ** 2), tallest)
+    error = np.where(is_summable, share * np.minimum(1, 3 * drift / rate**2), tallest)
     # A decay that steadily quickens, as a very wide log-normal's does, may yet converge out of reach.
     quickening = -np.diff(decay)
-    may_converge = (quickening > 0.01).all(axis=1) & (np.ptp(quickening, axis=1) < 0.3 * quickening[:, 0])
-    may_converge |= (np.arange(len(x)) < len(first)) & (quickening > 0.1).all(axis=1)
-    diverges = ~(is_summable | is_steep | may_converge) & (error > 1e-3)
-    limit = np.append(rungs.anchor[first], rungs.side[last] * np.inf)
+    is_steady = (quickening > 0.01).all(axis=1) & (np.ptp(quickening, axis=1) < 0.3 * quickening[:, 0])
+    is_a_peak = ~is_tail & ((rate > 0.05) | (quickening > 0.1).all(axis=1))
+    diverges = ~(is_summable | is_steep | is_steady | is_a_peak) & (error > 1e-3)
+    limit = np.where(is_tail, ends.side * np.inf, ends.anchor)
     return Ends(ends.line, x[:, 0], limit, np.nan_to_num(share), diverges), np.nan_to_num(error)

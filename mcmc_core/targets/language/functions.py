@@ -47,7 +47,7 @@ FUNCTIONS: dict[str, Callable[..., Quantity]] = {
     "log": _log,
     "log2": lambda u: _log(u) / _log(_2),
     "log10": lambda u: _log(u) / _log(number(10)),
-    "log1p": lambda u: plain(_log(_1 + u).value),
+    "log1p": lambda u: _log(_1 + u),
     "expm1": lambda u: exp(u) - _1,
     "sqrt": lambda u: u**_HALF,
     "pow": lambda a, b: a**b,
