@@ -1,27 +1,13 @@
 """Points to cluster: drawn from known mixtures, or measured."""
 
-from dataclasses import dataclass
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mcmc_core import checks
-from mcmc_core.arrays import Floats, Ints
 from mcmc_core.mixtures.model import GaussianMixture
+from mcmc_core.mixtures.points import PointSet
 from mcmc_core.randomness import Seed, streams
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-@dataclass(frozen=True, eq=False)
-class PointSet:
-    points: Floats  # (point, dim)
-    names: tuple[str, ...]
-    classes: Ints | None = None  # -1 where unknown
-    class_names: tuple[str, ...] = ()
-    truth: GaussianMixture | None = None  # the mixture that the points were drawn from
 
 
 def _mixture(weights: list[float], means: list[list[float]], covariances: object) -> GaussianMixture:
@@ -39,24 +25,21 @@ KNOWN_MIXTURES = {
     "line": _mixture([0.3, 0.5, 0.2], [[-4], [0], [5]], [[[1]], [[1.5]], [[0.6]]]),
 }
 MEASURED = ("faithful", "iris")
+EIGHT_POINTS = ((3, -3), (4, -2), (2, -4.5), (2.5, -1), (1, 2), (0, 1), (2, 3), (1.5, 0))
 
 
 def mixture_data(name: str = "lecture", n_points: int = 1_000, rng: Seed = None) -> PointSet:
-    """One of ``KNOWN_MIXTURES``, freshly drawn, or one of ``MEASURED``, which have a fixed size."""
-    if checks.one_of("The data set", name, (*KNOWN_MIXTURES, *MEASURED)) in MEASURED:
-        from mcmc_core.readers.columns import categories, select_numbers
+    """One of ``KNOWN_MIXTURES``, freshly drawn; or one of ``MEASURED`` or "eight", whose size is fixed."""
+    checks.one_of("The data set", name, (*KNOWN_MIXTURES, *MEASURED, "eight"))
+    if name == "eight":
+        return PointSet(np.array(EIGHT_POINTS), ("x", "y"))
+    if name in MEASURED:
+        # pandas is slow to import, and drawn data needs none.
+        from mcmc_core.mixtures.tables import points_from_table
+        from mcmc_core.readers.table import read_table
 
-        table = measured_table(name)
-        chosen = select_numbers(table)
-        classes, class_names = categories(table["species"]) if "species" in table else (None, ())
-        return PointSet(chosen.values, chosen.columns, classes, class_names)
+        return points_from_table(read_table(files(__package__).joinpath("data", f"{name}.csv").read_bytes()))
     truth = KNOWN_MIXTURES[name]
     # A stream that no chain uses, so that one seed can serve for both the data and the sampler.
     points, classes = truth.sample(n_points, streams(rng, 1)[0].spawn(4)[-1])
     return PointSet(points, ("x", "y")[: points.shape[1]], classes, tuple("ABC"[: len(truth.weights)]), truth)
-
-
-def measured_table(name: str) -> "pd.DataFrame":
-    from mcmc_core.readers.table import read_table  # pandas is slow to import, and drawn data needs none
-
-    return read_table(files("mcmc_core.datasets").joinpath("data", f"{name}.csv").read_bytes())

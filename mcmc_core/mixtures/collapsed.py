@@ -61,7 +61,7 @@ def collapsed_sweep(
     gaps, scratch = np.empty((len(n), dim)), np.empty(dim)
     stretch, log_terms = np.empty(len(n)), np.empty(len(n))
     for i in range(len(points)):
-        old = np.int64(labels[i])
+        old = labels[i] + 0  # widened, to be of one type with new
         for k in range(len(n)):
             for a in range(dim):
                 gaps[k, a] = points[i, a] - m[k, a]

@@ -44,6 +44,14 @@ class Standardised:
                 "that it makes up most of the column's variance and squeezes the other points together. "
                 "If it is a mistake, remove it."
             )
+        if (
+            n_points >= 20
+            and (two := np.flatnonzero([np.isin(c, (c.min(), c.max())).all() for c in self.points.T])).size
+        ):
+            sentences.append(
+                f"“{self.names[two[0]]}” takes only two values, and the clusters may simply split on it. "
+                "If it is a category and no measurement, leave it out."
+            )
         if 1 < dim < n_points and np.linalg.eigvalsh(np.corrcoef(self.standard.T))[0] < 1e-9:
             sentences.append(
                 "One column can be worked out from the others, so the points lie in a flat slice, "

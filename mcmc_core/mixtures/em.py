@@ -76,7 +76,8 @@ def gmm_em(
 def climb(data: Standardised, first_labels: Ints, n_components: int, n_iterations: int) -> EMRun:
     points = np.asfortranarray(data.standard)
     responsibilities = (first_labels == np.arange(n_components)[:, None]).astype(float)
-    mixtures, labels, heights, converged = [], [], [-np.inf], False
+    mixtures: list[GaussianMixture] = []
+    labels, heights, converged = [], [-np.inf], False
     while len(mixtures) < n_iterations and not converged:
         mixture = m_step(points, responsibilities)
         responsibilities, log_densities = normalise(mixture.log_terms(points))

@@ -41,3 +41,10 @@ def onto_principal_components(data: Standardised) -> Projection:
         f"principal component {j + 1} ({abs(share):.0%} of the variance)" for j, share in enumerate(shares)
     )
     return Projection(axes / data.scale, -axes @ (data.centre / data.scale), names)
+
+
+def ellipses(mixture: GaussianMixture, n_sds: float = 2.0) -> tuple[Floats, Floats, Floats]:
+    """In two dimensions, each component's long and short half-axis, and the angle of the long one."""
+    variances, directions = np.linalg.eigh(mixture.covariances)
+    radii = n_sds * np.sqrt(np.maximum(variances, 0))
+    return radii[..., 1], radii[..., 0], np.arctan2(directions[..., 1, 1], directions[..., 0, 1])

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.mixtures.conjugate import clusters
+from mcmc_core.mixtures.conjugate import Clusters, clusters
 from mcmc_core.mixtures.model import GaussianMixture
 from mcmc_core.mixtures.plugin import plugin_fit
 from mcmc_core.mixtures.run import MixtureRun
@@ -24,6 +24,11 @@ class PointSteps:
     probabilities: Floats  # (step, component)
     u: Floats  # (step,)
     fits: GaussianMixture  # (step, ...): the clusters to draw
+
+    @property
+    def totals(self) -> Floats:
+        """What each step's factors × densities add up to."""
+        return (self.factors * self.densities).sum(axis=1)
 
 
 def point_steps(run: MixtureRun, sweep: int = 0) -> PointSteps:
@@ -44,7 +49,7 @@ def point_steps(run: MixtureRun, sweep: int = 0) -> PointSteps:
     else:
         # Point i is left out by giving it a spare cluster of its own, which is then ignored.
         others = clusters(points, np.where(point == step, n_components, labels), n_components + 1)
-        others = others._make(field[:, :n_components] for field in others)
+        others = Clusters(*(field[:, :n_components] for field in others))
         if run.method == "collapsed":
             belief = run.prior.given(others)
             factors, log_densities = belief.alpha, belief.log_predictive(points[:n_steps])

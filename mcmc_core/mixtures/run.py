@@ -85,8 +85,8 @@ class MixtureRun:
 
     @cached_property
     def aligned_parameters(self) -> GaussianMixture:
-        chain, sweep, _ = np.indices(self.renamings.shape, sparse=True)
-        return self.parameters[chain, sweep, self.renamings.argsort(axis=-1)]
+        chain_and_sweep = np.indices(self.renamings.shape, sparse=True)[:2]
+        return self.parameters[*chain_and_sweep, self.renamings.argsort(axis=-1)]
 
     def shares(self, chain: int) -> Floats:
         """How often a chain gave each point each aligned label after the burn-in, as (point, component)."""

@@ -12,8 +12,10 @@ from mcmc_core.diagnostics.convergence import chain_mean
 from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, diagnose, judge
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.mixtures.alignment import confusion
 from mcmc_core.mixtures.em import EMRun
 from mcmc_core.mixtures.model import GaussianMixture
+from mcmc_core.mixtures.points import PointSet
 from mcmc_core.mixtures.run import MixtureRun
 
 MAX_PAIRED = 500  # points in a co-clustering matrix
@@ -71,6 +73,15 @@ def credible_intervals(run: MixtureRun, align: bool = True) -> list[CredibleInte
     ]
 
 
+def true_values(run: MixtureRun, data: PointSet) -> dict[tuple[int, str], float]:
+    """The parameters that the points were drawn with, by the cluster and quantity that estimate them."""
+    if data.truth is None or data.classes is None:
+        return {}
+    cluster_of = confusion(run.vote, data.classes).cluster_of
+    named = quantities(data.truth, run.data.names)
+    return {(int(k), name): float(x[true]) for name, x in named for true, k in enumerate(cluster_of)}
+
+
 def n_switches(run: MixtureRun) -> tuple[int, int]:
     """After the burn-in, among the chains in the best mode: how many different namings of the occupied
     clusters occur, and how often the naming changes from one sweep to the next."""
@@ -87,7 +98,7 @@ def co_clustering(run: MixtureRun, points: ArrayLike | None = None) -> Floats:
         raise InputError(f"Choose at most {MAX_PAIRED} points, by their positions from 0 to {n_points - 1}.")
     labels = run.all_labels[:, run.burn_in :, chosen.astype(int)].reshape(-1, len(chosen))
     members = ((labels == k).astype(np.float32) for k in range(run.n_components))
-    return np.sum([member.T @ member for member in members], axis=0, dtype=np.float64) / len(labels)
+    return np.array([member.T @ member for member in members], dtype=float).sum(axis=0) / len(labels)
 
 
 def sorted_sample(run: MixtureRun, size: int) -> Ints:
@@ -103,6 +114,15 @@ def pair_diagnoses(run: MixtureRun, exact: Floats) -> list[Diagnosis]:
         diagnose(kept[..., i] == kept[..., 0], float(exact[0, i]), f"P(points 1 and {i + 1} share a cluster)")
         for i in range(1, kept.shape[-1])
     ]
+
+
+def running_pairs(run: MixtureRun) -> Floats:
+    """The estimates of ``pair_diagnoses`` after each sweep, as (sweep, point); NaN during the burn-in."""
+    kept = run.all_labels[:, run.burn_in :]
+    so_far = (kept[..., 1:] == kept[..., :1]).mean(axis=0).cumsum(axis=0) / np.arange(1, kept.shape[1] + 1)[
+        :, None
+    ]
+    return np.pad(so_far, ((run.burn_in, 0), (0, 0)), constant_values=np.nan)
 
 
 def diagnoses(run: MixtureRun) -> list[Diagnosis]:

@@ -10,6 +10,7 @@ from mcmc_core.readers.cells import is_missing, is_number, parse_number
 from mcmc_core.readers.grid import Rows, Sheet, as_columns, is_caption
 
 _SAMPLE = 200  # rows that show what each column holds
+_ANSWER = re.compile(r"yes|no|true|false", re.IGNORECASE)
 _SUMMARY = re.compile(
     r"(grand |sub)?(totals?|sum|summe|gesamt|mean|average|median|sd|std ?dev)\W*", re.IGNORECASE
 )
@@ -37,11 +38,12 @@ def find_layout(sheet: Sheet, header: bool | None) -> Layout:
     top = range(start, min(stop, start + _SAMPLE))
     first = next((i for i in top if _holds_data(rows[i], numeric)), start)
     above = [i for i in range(start, first) if not all(map(is_missing, rows[i]))]
-    name_row = max(
+    name_row: int | None = max(
         above, key=lambda i: (sum(not is_missing(c) for c in rows[i]), _rank(rows[i], i)), default=None
     )
     if name_row is not None and header is False:
-        name_row, first = None, name_row
+        first = name_row
+        name_row = None
     elif name_row is not None:
         first = next((i for i in range(name_row + 1, first) if _is_incomplete_data(rows[i], numeric)), first)
     elif header or (
@@ -80,9 +82,10 @@ def _holds_data(row: list[str], numeric: list[int]) -> bool:
 
 
 def _is_incomplete_data(row: list[str], numeric: list[int]) -> bool:
-    """Under the header, a row with any number or with ``NA`` for all is data. Units are neither."""
+    """Under the header, a row with any number or answer, or with ``NA`` for all, is data. Units are neither."""
     cells = [row[j] for j in numeric if j < len(row)]
-    return any(map(is_number, cells)) or not (_filled(row, numeric) or "-" in cells)
+    has_value = any(is_number(cell) or _ANSWER.fullmatch(cell) for cell in cells)
+    return has_value or not (_filled(row, numeric) or "-" in cells)
 
 
 def _rank(row: list[str], index: int) -> int:

@@ -133,6 +133,10 @@ def test_words_only_tables_find_their_header():
     assert len(mc.read_table(b"a,b\n3,4\n5,6\n", header=False)) == 3
 
 
+def test_a_first_row_of_answers_is_not_taken_for_units():
+    assert len(mc.read_table(b"name,A,B\nAnn,TRUE,FALSE\nBo,false,0\nCy,true,1\n")) == 3
+
+
 def test_rows_left_out_are_counted_and_explained():
     table = mc.read_table(b"Title\nx,y,note\nNA,NA,\n1,2,\n,3,\n4,about 5,\n6,7,fine\n8,#DIV/0!,\n")
     chosen = mc.select_numbers(table)
