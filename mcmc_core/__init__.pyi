@@ -53,6 +53,7 @@ from .finite.presets import preset_chain as preset_chain
 from .lattice.error_map import ErrorMap as ErrorMap
 from .lattice.error_map import error_map as error_map
 from .lattice.model import IsingMRF as IsingMRF
+from .lattice.pixels import contested_pixel as contested_pixel
 from .lattice.pixels import flip_pixels as flip_pixels
 from .lattice.pixels import implied_flip_rate as implied_flip_rate
 from .lattice.pixels import matched_eta as matched_eta
