@@ -82,7 +82,7 @@ def chromium() -> Iterator[Browser]:
 
 
 class Visit:
-    """One visitor, in a fresh browser profile. ``problems`` gathers console errors and requests to other hosts."""
+    """One visitor in a fresh profile. ``problems`` gathers console errors and requests to other hosts."""
 
     def __init__(self, browser: Browser, url: str, **context: Any) -> None:
         self.url = url
@@ -114,8 +114,10 @@ class Visit:
         """Wait until the script has finished and every player has drawn."""
         self.page.wait_for_function(
             """() => {
-              const idle = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState === 'notRunning'
-                && [...document.querySelectorAll('[class*=st-key-lab-player]')].every((e) => e.querySelector('[data-step]'));
+              const app = document.querySelector('[data-testid=stApp]');
+              const idle = app?.dataset.testScriptState === 'notRunning'
+                && [...document.querySelectorAll('[class*=st-key-lab-player]:not([class*=draft])')]
+                  .every((holder) => holder.querySelector('[data-step], [data-scene]'));
               window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
               if (window.failed) return true;
               if (!idle || performance.now() - window.idleSince < 400) return false;

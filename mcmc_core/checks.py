@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
 
+MAX_NUMBERS = 200_000_000  # in any one array that a caller hands in
+
 T = TypeVar("T")
 
 
@@ -52,6 +54,8 @@ def one_of(name: str, value: T, options: Collection[T]) -> T:
 
 def finite_array(name: str, value: ArrayLike, ndim: int | None = None) -> Floats:
     """A non-empty, C-ordered float64 copy with no NaN or infinity."""
+    if getattr(value, "size", 0) > MAX_NUMBERS or (isinstance(value, range) and value[MAX_NUMBERS:]):
+        raise InputError(f"{name} holds more than {MAX_NUMBERS:,} numbers. Use a part of it.")
     try:
         if np.iscomplexobj(value):
             raise TypeError

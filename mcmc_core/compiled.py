@@ -23,6 +23,12 @@ def jitable(function: F) -> F:
     return register_jitable(error_model="numpy")(function)
 
 
+def inlined(function: F) -> F:
+    """As ``jitable``, for a hot helper that takes arrays: a real call would count references to each."""
+    function.fingerprint = _fingerprint(function)  # type: ignore[attr-defined]
+    return register_jitable(error_model="numpy", forceinline=True)(function)
+
+
 def kernel(function: F) -> F:
     """Compile ``function``. It releases the GIL, and divides by zero as NumPy does."""
     fingerprint = _fingerprint(function)

@@ -6,7 +6,9 @@ import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
+from operator import itemgetter
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import cachetools
 import numpy as np
@@ -41,32 +43,38 @@ def size_in_bytes(root: object) -> int:
     return total
 
 
-# An entry is (key, result): the key counts too, because it may hold an upload's bytes.
-_results: cachetools.LRUCache[Hashable, tuple[Hashable, Any]] = cachetools.LRUCache(
-    MAX_CACHE_BYTES, size_in_bytes
-)
+_results: cachetools.LRUCache[Hashable, tuple[Any, int]] = cachetools.LRUCache(MAX_CACHE_BYTES, itemgetter(1))
+_turns: WeakValueDictionary[Hashable, threading.Semaphore] = WeakValueDictionary()
 _lock = threading.Lock()
 
 
 def remember(key: Hashable, compute: Callable[[], T]) -> T:
     """The result stored under ``key``, computed if it is not there. Callers must not change it."""
     with _lock:
-        entry = _results.get(key)
-    if entry is None:
-        entry = key, compute()
-        with _lock, contextlib.suppress(ValueError):  # a result larger than the whole cache is not kept
-            _results[key] = entry
-    return entry[1]
+        turn = _turns.setdefault(key, threading.Semaphore())
+    with turn:  # when a class opens the same page, one computes and the others wait for it
+        with _lock:
+            entry = _results.get(key)
+        if entry is None:
+            result = compute()
+            entry = result, size_in_bytes((key, result))  # the key may hold an upload's bytes
+            with _lock, contextlib.suppress(ValueError):  # a result larger than the whole cache is not kept
+                _results[key] = entry
+    return entry[0]
 
 
 def cached(function: F) -> F:
-    """Keep a costly step that several runs share, such as reading an upload. Arguments must be hashable."""
+    """Keep a costly step that several runs share, such as reading an upload.
+
+    Arguments must be hashable. One named ``progress`` is no part of the key.
+    """
 
     @wraps(function)
     def wrapper(*args: Hashable, **kwargs: Hashable) -> Any:
         for argument in (*args, *kwargs.values()):
             require_uploads(argument)
-        return remember((function, args, tuple(kwargs.items())), lambda: function(*args, **kwargs))
+        named = tuple(entry for entry in kwargs.items() if entry[0] != "progress")
+        return remember((function, args, named), lambda: function(*args, **kwargs))
 
     return wrapper  # type: ignore[return-value]
 

@@ -10,10 +10,11 @@ import streamlit as st
 
 from mcmc_core import InputError
 from mcmc_core.comparison import significant
+from mcmc_ui.report import show_note
 from mcmc_ui.safe_text import plain
 from mcmc_ui.settings import Choice, Choices, Control, File, Number, Rows, Toggle, Upload, Words, controls
 from mcmc_ui.state import PageState
-from mcmc_ui.topic import Button
+from mcmc_ui.topic import Button, Note
 
 _WHOLE_STOPS = (1, 1.5, 2, 3, 5, 7)
 _REAL_STOPS = (1, 1.2, 1.5, 2, 2.4, 3, 4, 5, 6, 8)
@@ -161,7 +162,9 @@ def _choice(state: PageState, control: Choice | Choices, value: Any, common: dic
     labels = {**options, **{key: key or "none" for key in chosen if key not in options}}
     common |= {"options": list(labels), "format_func": labels.get}
     if isinstance(control, Choices):
-        st.multiselect(**common, default=list(value), max_selections=control.most, placeholder="automatic")
+        st.multiselect(
+            **common, default=list(value), max_selections=control.most, placeholder=control.placeholder
+        )
     elif control.radio:
         st.radio(
             **common | {"format_func": lambda key: plain(labels[key])},
@@ -222,3 +225,18 @@ def _table(state: PageState, name: str, control: Rows) -> None:
     st.data_editor(
         frame, key=key, on_change=edited, num_rows=rows, disabled=["_index"], hide_index=control.growable
     )
+
+
+def show_refusals(state: PageState) -> None:
+    known = controls(state.settings)
+    for name, reason in list(state.refused.items())[:5]:
+        label = known[name].label if name in known else name[:40]
+        if state.refused_in == "link":
+            show_note(
+                Note(
+                    f"The link's value for “{label}” was not used, so this may be another run. {reason}",
+                    "warning",
+                )
+            )
+        else:
+            show_note(Note(f"“{label}” was left as it was. {reason}", "warning"))

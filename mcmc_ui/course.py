@@ -7,6 +7,8 @@ from pathlib import Path
 from mcmc_ui import DASHBOARD
 from mcmc_ui.topic import Topic
 
+LECTURES_SCRIPT = DASHBOARD / "pages" / "lectures.py"
+
 
 @dataclass(frozen=True)
 class Chapter:

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from mcmc_ui import DASHBOARD
-from mcmc_ui.course import CHAPTERS
+from mcmc_ui.course import CHAPTERS, LECTURES_SCRIPT
 from mcmc_ui.player.assets import WEB
 
 st.set_page_config(page_icon="🎲", layout="wide")
@@ -13,6 +13,7 @@ st.html(Path(__file__).with_name("page.css"))
 st.html(WEB / "numbers.css")
 
 sections = {"": [st.Page(DASHBOARD / "pages" / "home.py", title="MCMC Lab", default=True)]}
+sections[""].append(st.Page(LECTURES_SCRIPT, title="Lectures", url_path="lectures"))
 for chapter in CHAPTERS.values():
     page = st.Page(chapter.script, title=chapter.title, url_path=chapter.slug)
     sections.setdefault(chapter.section, []).append(page)

@@ -3,9 +3,7 @@
 import contextlib
 import inspect
 import textwrap
-import time
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -13,22 +11,23 @@ import streamlit as st
 from mcmc_core import InputError, checks
 from mcmc_ui import controls
 from mcmc_ui.course import CHAPTERS, Chapter
-from mcmc_ui.player import Scene
-from mcmc_ui.player.component import chart, player
-from mcmc_ui.report import show_note, show_numbers
+from mcmc_ui.exports.tab import show_export
+from mcmc_ui.lessons.try_this import show_try_this
+from mcmc_ui.player.component import player, playhead
+from mcmc_ui.progress import progress_meter
+from mcmc_ui.report import show_note, show_numbers, show_title
 from mcmc_ui.result import Result, compute
-from mcmc_ui.settings import controls as controls_of
 from mcmc_ui.state import PageState, page_state
 from mcmc_ui.topic import Note, Pointer, Topic, View
 
-PROGRESS_AFTER = 0.5  # seconds between two reports of a long run
+_PARTS = ("messages", "busy", "stage", "report", "below", "tabs")
 
 
 def show(topic: Topic) -> None:
     chapter, state = CHAPTERS[topic.slug], page_state(topic)
     state.read_address()
-    st.html(f'<div class="lab-title"><h1>{escape(chapter.title)}</h1><p>{escape(chapter.sentence)}</p></div>')
-    # Each part has a container of its own, so that the player keeps its place in the page whatever is around it.
+    show_title(chapter.title, chapter.sentence)
+    # Each part has its own container, so the player keeps its place in the page whatever is around it.
     with st.container(key="lab-views"):
         _view_selector(state)
     messages, busy, stage, report, below, tabs = (st.container(key=f"lab-{part}") for part in _PARTS)
@@ -39,10 +38,10 @@ def show(topic: Topic) -> None:
         _preview(state, view)
     state.write_address()
     with messages:
-        _refusals(state)
+        controls.show_refusals(state)
     try:
-        with busy:
-            result = _compute(state)
+        with busy, progress_meter() as progress:
+            result = compute(topic, state.settings, progress)
     except InputError as error:
         with stage:
             show_note(Note(str(error), "bad"))
@@ -56,9 +55,6 @@ def show(topic: Topic) -> None:
     with tabs:
         _tabs(state, chapter, view, result)
         _next_chapter(chapter)
-
-
-_PARTS = ("messages", "busy", "stage", "report", "below", "tabs")
 
 
 def _view_selector(state: PageState) -> None:
@@ -82,46 +78,6 @@ def _preview(state: PageState, view: View) -> None:
             view.preview(state.topic.effective(state.settings))
 
 
-def _refusals(state: PageState) -> None:
-    known = controls_of(state.settings)
-    for name, reason in list(state.refused.items())[:5]:
-        label = known[name].label if name in known else name[:40]
-        if state.refused_in == "link":
-            show_note(
-                Note(
-                    f"The link's value for “{label}” was not used, so this may be another run. {reason}",
-                    "warning",
-                )
-            )
-        else:
-            show_note(Note(f"“{label}” was left as it was. {reason}", "warning"))
-
-
-def _compute(state: PageState) -> Result:
-    """The page's result, with a spinner or progress bar if it takes long.
-
-    Streamlit stops a script at its next element once a setting changes, so a report of progress is
-    also where an outdated run ends.
-    """
-    meter, last_report = st.empty(), time.monotonic()
-
-    def progress(share: float, picture: Callable[[], Scene] | None = None) -> None:
-        nonlocal last_report
-        if time.monotonic() - last_report < PROGRESS_AFTER:
-            return
-        with meter.container(key=f"lab-progress-{last_report}"):
-            st.progress(min(max(share, 0.0), 1.0), f"Working: {share:.0%}. Changing a setting stops it.")
-            if picture:
-                chart(picture(), f"progress-{last_report}", height=260)
-        last_report = time.monotonic()
-
-    try:
-        with st.spinner("Working…"):
-            return compute(state.topic, state.settings, progress)
-    finally:
-        meter.empty()
-
-
 def _player(state: PageState, view: View, result: Result) -> None:
     def pointed(event: dict[str, Any]) -> None:
         def changes() -> Any:
@@ -131,8 +87,16 @@ def _player(state: PageState, view: View, result: Result) -> None:
 
         controls.guarded(state, "The picture", changes)
 
-    cue = f"{state.name} {state.cues}"
-    player(result.scene, "main", "main", pointed if view.on_pointer else None, cue=cue, step=state.step)
+    options = {
+        "cue": f"{state.name} {state.cues}",
+        "step": state.step,
+        "scroll": state.scroll,
+        "name": state.name,
+        "pictures": state.pictures,
+    }
+    if st.session_state.get(f"{state.name}-tab") == "Export":
+        options |= {"report": True, "reported": playhead("main")}
+    player(result.scene, "main", "main", pointed if view.on_pointer else None, **options)
 
 
 def _report(state: PageState, view: View, result: Result) -> None:
@@ -155,9 +119,12 @@ def _safely(draw: Callable[[Any, Any], None], result: Result) -> None:
 def _tabs(state: PageState, chapter: Chapter, view: View, result: Result) -> None:
     """Only the open tab is drawn."""
     tabs: dict[str, Callable[[], None]] = {}
-    tabs["How it works"] = lambda: _how_it_works(chapter, view)
+    if (chapter.folder / "lesson.toml").exists():
+        tabs["Try this"] = lambda: show_try_this(chapter, state)
     if diagnostics := view.diagnostics:
         tabs["Diagnostics"] = lambda: _safely(diagnostics, result)
+    tabs["How it works"] = lambda: _how_it_works(chapter, view)
+    tabs["Export"] = lambda: show_export(state, result, playhead("main"))
     for tab, draw in zip(
         st.tabs(list(tabs), key=f"{state.name}-tab", on_change="rerun"), tabs.values(), strict=True
     ):

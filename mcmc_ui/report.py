@@ -19,6 +19,10 @@ _KINDS = {
 }
 
 
+def show_title(title: str, sentence: str) -> None:
+    st.html(f'<div class="lab-title"><h1>{escape(title)}</h1><p>{escape(sentence)}</p></div>')
+
+
 def show_note(note: Note) -> None:
     box, icon = _KINDS[note.kind]
     box(plain(note.text), icon=icon)

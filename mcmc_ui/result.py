@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from mcmc_core import Comparison
@@ -27,7 +28,12 @@ def compute(topic: Topic, settings: Settings, progress: Callable[..., None] | No
     view = topic.view(settings)
     shown, computed = topic.effective(settings), topic.effective(settings, for_run=True)
     require_uploads(shown)
-    reports = {"progress": progress} if "progress" in inspect.signature(view.run).parameters else {}
+
+    def report(share: float, so_far: Any = None) -> None:
+        if progress:
+            progress(share, partial(view.interim, so_far) if view.interim and so_far is not None else None)
+
+    reports = {"progress": report} if "progress" in inspect.signature(view.run).parameters else {}
 
     def build() -> Result:
         run = remember((view.run, computed), lambda: view.run(computed, **reports))

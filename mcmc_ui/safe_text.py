@@ -16,7 +16,7 @@ def plain(text: str) -> str:
 
 
 def csv_bytes(frame: Any) -> bytes:
-    """A DataFrame's columns as a CSV file. A quote mark stops a spreadsheet from running text as a formula."""
+    """A DataFrame's columns as a CSV file. A leading quote stops a spreadsheet from running a cell."""
 
     def inert(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and _FORMULA_START.match(cell) and not _NUMBER.fullmatch(cell)

@@ -40,7 +40,7 @@ class Upload:
     def read_bytes(self) -> bytes:
         if self.data is None:
             raise InputError(
-                f"These settings use the file “{self.name}”, which a link or lesson cannot carry. Upload it to go on."
+                f"This run uses the file “{self.name}”, which a link or lesson cannot carry. Upload it."
             )
         return self.data
 
@@ -135,6 +135,7 @@ class Choice(Words):
 class Choices(Control):
     options: Options
     most: int
+    placeholder: str = "automatic"
 
     def read(self, raw: Any) -> tuple[str, ...]:
         one = Choice(label=self.label, options=self.options)

@@ -32,6 +32,8 @@ class PageState:
     address: dict[str, str] | None = None
     cues: int = 0
     step: int | None = None
+    scroll: bool = False
+    pictures: int = 0  # how many the visitor has asked the player to save
 
     def key(self, name: str) -> str:
         return f"{self.name}-{name}-{self.revisions[name]}"
@@ -63,9 +65,9 @@ class PageState:
             self.cue(None)
         self.settings = with_uploads(settings)
 
-    def cue(self, step: int | None) -> None:
+    def cue(self, step: int | None, scroll: bool = False) -> None:
         """Move the playhead. None is the finished run."""
-        self.cues, self.step = self.cues + 1, step
+        self.cues, self.step, self.scroll = self.cues + 1, step, scroll
 
     def link(self) -> dict[str, str]:
         """The settings that apply, as an address holds them."""

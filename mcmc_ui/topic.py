@@ -53,7 +53,7 @@ class View:
 
     ``run`` and ``numbers`` use only ``mcmc_core``, NumPy, SciPy and plain helpers, because their source
     becomes the exported script. If ``run`` has a ``progress=None`` parameter, the page passes a function
-    ``progress(share_done, picture=None)``, where ``picture()`` returns a still Scene to show meanwhile.
+    ``progress(share_done, so_far=None)``, and shows the still Scene ``interim(so_far)`` meanwhile.
     """
 
     key: str
@@ -70,8 +70,9 @@ class View:
     notes: Callable[[Any, Any], Sequence[Note]] | None = None
     on_pointer: Callable[[Any, Any, Pointer], Changes] | None = None
     remedy: Callable[[Any, InputError], Button | None] | None = None
+    interim: Callable[[Any], Scene] | None = None
     source: Sequence[Callable[..., Any]] = ()  # the loop that How it works shows
-    # These three draw with Streamlit. ``preview`` takes the settings alone, so it shows even if the run fails.
+    # These three draw with Streamlit. ``preview`` takes the settings alone, and shows even if the run fails.
     preview: Callable[[Any], None] | None = None
     extra: Callable[[Any, Any], None] | None = None
     diagnostics: Callable[[Any, Any], None] | None = None
@@ -115,6 +116,6 @@ class Topic:
         return self.settings(**{name: getattr(settings, name) for name in names})
 
     def written(self, settings: Settings) -> dict[str, Any]:
-        """Every setting that applies, even at its default, so that a new default never changes an old link."""
+        """Each setting that applies, even at its default, so that a new default changes no old link."""
         known = controls(settings)
         return {name: known[name].write(getattr(settings, name)) for name in self.active(settings)}

@@ -10,6 +10,7 @@ import streamlit as st
 from mcmc_ui.player.assets import ADDRESS
 from mcmc_ui.player.scene import Scene
 from mcmc_ui.player.wire import encode
+from mcmc_ui.theme import COLORS
 
 
 def mount(
@@ -24,14 +25,14 @@ def mount(
     )
     component = st.components.v2.component(f"lab_{function}", js=loader, isolate_styles=False)
     # Bytes inside a dict would arrive as a string, so all goes in one value. JSON never holds a zero byte.
-    head = json.dumps(options | {"key": key, "digest": zlib.crc32(scene)}).encode()
+    head = json.dumps(options | {"key": key, "colors": COLORS, "digest": zlib.crc32(scene)}).encode()
     return component(key=f"lab-player-{key}", data=head + b"\0" + scene, **events)
 
 
 def player(
     scene: bytes,
     key: str,
-    role: Literal["main", "inline", "chart"],
+    role: Literal["main", "chart"],
     on_pointer: Callable[[dict[str, Any]], None] | None = None,
     **options: Any,
 ) -> None:
@@ -51,6 +52,6 @@ def playhead(key: str) -> int | None:
     return step if isinstance(step, int) else None
 
 
-def chart(scene: Scene, key: str, height: int = 300) -> None:
+def chart(scene: Scene, key: str, height: int = 300, identity: str | None = None) -> None:
     """A small picture in the player's style, for diagnostics and previews."""
-    player(encode(scene), key, "chart", height=height)
+    player(encode(scene), key, "chart", height=height, identity=identity)

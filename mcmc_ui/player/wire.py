@@ -37,7 +37,6 @@ def encode(scene: Scene, warning: str = "") -> bytes:
         "stepName": scene.step_name,
         "description": scene.description or ". ".join(panel.title for panel in scene.panels if panel.title),
         "warning": warning,
-        "colors": COLORS,
         "places": placements(scene),
         "panels": [packer.panel(panel) for panel in scene.panels],
         "captions": [_caption(caption, scene.slots) for caption in scene.captions],

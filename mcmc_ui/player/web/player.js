@@ -10,9 +10,13 @@ import { Transport } from "./transport.js";
 const NARROW = 560; // pixels of width, below which the panels are stacked
 
 export class Player extends EventTarget {
-  /** Sends the events "pointer" (a click or stroke), "rest" (the playhead has stopped) and "drawn". */
-  constructor() {
+  /**
+   * Sends the events "pointer" (a click or stroke), "rest" (the playhead has stopped) and "drawn".
+   * @param {Record<string, [string, string]>} colors the theme
+   */
+  constructor(colors) {
     super();
+    this.colors = colors;
     this.step = 0;
     this.extraKeys = [];
     this.stage = new Stage((panel, path) => this.dispatchEvent(new CustomEvent("pointer", { detail: { panel, path } })));
@@ -30,7 +34,7 @@ export class Player extends EventTarget {
   }
 
   get takesKeys() {
-    return Boolean(this.scene) && this.element.isConnected && !this.element.closest(".lab-chart");
+    return Boolean(this.scene || this.isDeck) && this.element.isConnected && !this.element.closest(".lab-chart");
   }
 
   /**
@@ -53,18 +57,23 @@ export class Player extends EventTarget {
   /** Fit the scene to the room and the theme, if either has changed. */
   layOut() {
     const { element, scene, stage } = this;
-    if (!scene || !element.isConnected || !element.clientWidth) return;
+    if (!element.isConnected || !element.clientWidth) return;
     const narrow = element.clientWidth < NARROW;
     const dark = isDark(element);
-    const state = () => [stage.element.clientWidth, stage.element.clientHeight, dark, devicePixelRatio].join();
+    const state = () => [element.clientWidth, stage.element.clientWidth, stage.element.clientHeight, dark, devicePixelRatio].join();
     this.fitViewport();
     if (this.laidOut === state()) return;
-    const palette = new Palette(scene.colors, dark);
-    const unit = narrow ? 0.88 : Math.max(0.9, Math.min(element.clientWidth / 960, element.clientHeight / 560, 2.4));
+    const palette = new Palette(this.colors, dark);
+    // A slide's height follows its text, so its type is sized by the window instead.
+    const height = this.isDeck ? innerHeight - 120 : element.clientHeight;
+    const unit = narrow ? 0.88 : Math.max(element.closest(".lab-chart") ? 1 : 0.9, Math.min(element.clientWidth / 960, height / 560, 2.4));
     element.classList.toggle("lab-narrow", narrow);
-    element.style.setProperty("--lab-unit", `${element.closest(".lab-chart") && !narrow ? 1 : unit}px`);
+    element.style.setProperty("--lab-unit", `${unit}px`);
+    for (const role of ["paper", "faint", "muted", "target", "wrong", "accepted", "rejected"]) {
+      element.style.setProperty(`--lab-${role}`, palette.css[role]);
+    }
+    if (!scene) return;
     element.style.setProperty("--lab-narrow-height", `${scene.places.narrowHeight}px`);
-    for (const role of ["paper", "faint", "muted", "target", "wrong", "accepted"]) element.style.setProperty(`--lab-${role}`, palette.css[role]);
     this.caption.load(scene, palette);
     this.laidOut = state();
     stage.step = this.step;
@@ -76,6 +85,10 @@ export class Player extends EventTarget {
   /** The page's main player ends where the window does, whatever stands above it. */
   fitViewport() {
     const { element } = this;
+    if (element.matches(".lab-full")) {
+      const sidebar = document.querySelector("[data-testid=stSidebar]")?.getBoundingClientRect().right ?? 0;
+      element.style.setProperty("--lab-sidebar", `${innerWidth < 768 ? 0 : Math.max(sidebar, 0)}px`);
+    }
     if (!element.closest(".lab-main") || element.matches(".lab-full")) return;
     const scrolled = element.closest("[data-testid=stMain]")?.scrollTop ?? scrollY;
     element.style.setProperty("--lab-above", `${Math.round(element.getBoundingClientRect().top + scrolled)}px`);
@@ -83,6 +96,7 @@ export class Player extends EventTarget {
 
   /** @param {number} step */
   seek(step) {
+    if (!this.scene) return;
     this.step = Math.max(0, Math.min(step, this.scene.nSteps));
     this.stage.draw(this.step);
     this.drawText();
@@ -102,17 +116,17 @@ export class Player extends EventTarget {
   }
 
   /** The whole document goes fullscreen, not the player alone, so that menus and the sidebar can still show. */
-  toggleFullscreen(on = !this.element.matches(".lab-full")) {
-    this.element.classList.toggle("lab-full", on);
+  toggleFullscreen() {
+    const pinned = this.element.matches(".lab-pinned"); // a lecture fills the window in any case
+    const on = pinned ? !document.fullscreenElement : this.element.classList.toggle("lab-full");
     if (on) document.documentElement.requestFullscreen?.().catch(() => {}); // if refused, it still fills the window
     else if (document.fullscreenElement) document.exitFullscreen();
   }
 
   toggleControls() {
-    const sidebar = document.querySelector("[data-testid=stSidebar]");
-    this.element.classList.toggle("lab-with-controls");
-    document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
-    this.element.style.setProperty("--lab-sidebar", `${sidebar?.offsetWidth || 300}px`);
+    const collapsed = document.querySelector("[data-testid=stExpandSidebarButton]");
+    if (this.element.classList.toggle("lab-with-controls", collapsed ? true : undefined)) collapsed?.click();
+    this.layOut();
   }
 
   destroy() {
@@ -125,5 +139,5 @@ export class Player extends EventTarget {
 }
 
 document.addEventListener("fullscreenchange", () => {
-  if (!document.fullscreenElement) for (const { element } of players) element.classList.remove("lab-full");
+  if (!document.fullscreenElement) document.querySelector(".lab-full:not(.lab-pinned)")?.classList.remove("lab-full");
 });

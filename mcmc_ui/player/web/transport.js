@@ -15,7 +15,7 @@ const ICONS = {
 const RATES = [0.5, 1, 2, 5, 10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5]; // steps a second
 const QUICKEST_RUN = 3; // seconds
 
-export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** @param {HTMLElement} button @param {keyof ICONS} name */
 function label(button, name) {
@@ -80,7 +80,7 @@ export class Transport {
   /** Steps a second. By default the first few steps can be read, and the run ends in about half a minute. */
   get rate() {
     const { step, scene } = this.player;
-    if (this.speed.value === "all") return scene.nSteps / QUICKEST_RUN;
+    if (this.speed.value === "all" || this.quick) return scene.nSteps / QUICKEST_RUN;
     if (this.speed.value !== "auto") return Number(this.speed.value);
     return Math.min(0.7 + 0.4 * Math.max(step - 2, 0), Math.max(scene.nSteps / 8, 1.5));
   }
@@ -96,10 +96,16 @@ export class Transport {
     else this.play();
   }
 
-  play() {
+  /** Play the whole run in a few seconds, whatever the chosen speed. Returns whether it began. */
+  playQuickly() {
+    if (!reducedMotion()) this.play(true);
+    return this.playing;
+  }
+
+  play(quick = false) {
     const { player } = this;
-    if (this.playing || !player.scene.nSteps) return;
-    this.playing = true;
+    if (this.playing || !player.scene?.nSteps) return;
+    Object.assign(this, { playing: true, quick });
     player.seek(player.step >= player.scene.nSteps ? 0 : player.step);
     let [owed, before, drawn] = [0.4, performance.now(), 0];
     const tick = (now) => {

@@ -83,3 +83,9 @@ function bornBy(born, step) {
   }
   return low;
 }
+
+/** What a Streamlit component is sent (see component.py). @param {Uint8Array} bytes */
+export function unwrap(bytes) {
+  const end = bytes.indexOf(0);
+  return { options: JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), scene: bytes.subarray(end + 1) };
+}
