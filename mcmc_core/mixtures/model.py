@@ -28,8 +28,17 @@ class GaussianMixture:
 
     @staticmethod
     def stack(mixtures: "list[GaussianMixture]") -> "GaussianMixture":
-        fields = zip(*((m.weights, m.means, m.covariances) for m in mixtures), strict=True)
-        return GaussianMixture(*map(np.array, fields))
+        return GaussianMixture.join([mixture[None] for mixture in mixtures])
+
+    @staticmethod
+    def join(stacks: "list[GaussianMixture]") -> "GaussianMixture":
+        """Stacks put end to end."""
+        fields = zip(*((m.weights, m.means, m.covariances) for m in stacks), strict=True)
+        return GaussianMixture(*map(np.concatenate, fields))
+
+    def mean(self, axis: int | tuple[int, ...] = 0) -> "GaussianMixture":
+        """The average of each parameter over leading axes."""
+        return GaussianMixture(*(x.mean(axis=axis) for x in (self.weights, self.means, self.covariances)))
 
     @property
     def sds(self) -> Floats:

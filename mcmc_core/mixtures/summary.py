@@ -53,8 +53,18 @@ def kept_parameters(run: MixtureRun, align: bool = True) -> GaussianMixture:
 
 def average(run: MixtureRun, align: bool = True) -> GaussianMixture:
     """The posterior mean of each parameter. ``align=False`` is a mistake: it averages unlike clusters."""
-    draws = kept_parameters(run, align)
-    return GaussianMixture(*(x.mean(axis=(0, 1)) for x in (draws.weights, draws.means, draws.covariances)))
+    return kept_parameters(run, align).mean(axis=(0, 1))
+
+
+def chain_average(run: MixtureRun) -> GaussianMixture:
+    """The same from the best chain alone, to go with its vote."""
+    return run.aligned_parameters[run.chain, run.burn_in :].mean()
+
+
+def most_separating_column(run: MixtureRun) -> int:
+    """The column along which the clusters lie farthest apart, for its own spread."""
+    means = chain_average(run).means[occupied(run)]
+    return int((np.ptp(means, axis=0) / run.data.points.std(axis=0)).argmax())
 
 
 def credible_intervals(run: MixtureRun, align: bool = True) -> list[CredibleInterval]:

@@ -51,10 +51,13 @@ def points_from_table(table: pd.DataFrame, columns: Sequence[str] = (), classes:
     return PointSet(chosen.values, chosen.columns, codes, names, selection=chosen)
 
 
-def with_clusters(table: pd.DataFrame, rows: ArrayLike, membership: ArrayLike) -> pd.DataFrame:
+def with_clusters(
+    table: pd.DataFrame, rows: ArrayLike, membership: ArrayLike, prefix: str = ""
+) -> pd.DataFrame:
     """Every row of ``table``, with its cluster (from 1) and its probability of each.
 
     ``rows`` are the index labels of the rows that were clustered. The others get empty cells.
+    ``prefix`` begins each new column's name.
     """
     shares = checks.finite_array("The membership probabilities", membership, 2)
     index = pd.Index(np.ravel(rows))
@@ -66,6 +69,7 @@ def with_clusters(table: pd.DataFrame, rows: ArrayLike, membership: ArrayLike) -
     added |= {f"P(cluster {k + 1})": pd.Series(share, index) for k, share in enumerate(shares.T)}
     result = table.copy()
     for name, values in added.items():
+        name = prefix + name
         while name in result:  # the user's own column of that name stays
             name = f"new {name}"
         result[name] = values
