@@ -124,12 +124,16 @@ def gradient(program: Any, x: Floats, out: Floats) -> float:
     return program.gradient_at(x, out)
 
 
-@overload(log_density)
+# These allocate nothing, and counting references to their arguments would take longer than a short formula.
+_UNCOUNTED = {"_nrt": False}
+
+
+@overload(log_density, jit_options=_UNCOUNTED)
 def _compiled_log_density(program, x):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
     return lambda program, x: _interpret(program, x, np.bool_(False))
 
 
-@overload(gradient)
+@overload(gradient, jit_options=_UNCOUNTED)
 def _compiled_gradient(program, x, out):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
     def implementation(program, x, out):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         log_p = _interpret(program, x, np.bool_(True))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats
+from mcmc_core.chains import coordinate_names
 from mcmc_core.checks import count
 from mcmc_core.errors import InputError
 from mcmc_core.targets.densities import CallableDensity, Density, TermDensity
@@ -54,9 +55,7 @@ class Target:
         self.bounds = self.source.bounds
         self.is_compiled = isinstance(self.source, TermDensity)
         self.gradient_cost = self.source.gradient_cost
-        self.variables = (
-            ("x", "y")[: self.dim] if self.dim <= 2 else tuple(f"x{i + 1}" for i in range(self.dim))
-        )
+        self.variables = coordinate_names(self.dim)
 
     @staticmethod
     def from_formula(text: str, bounds: Any = None, log: bool = False, dim: int | None = None) -> "Target":
@@ -93,7 +92,8 @@ class Target:
         return self.source.run(kernel, *arguments)
 
     @cached_property
-    def _survey(self) -> Exact:
+    def sketch(self) -> Exact:
+        """Where the mass is. Good for placing things even where it is too rough to be ``exact``."""
         return survey(self.source, self.variables)
 
     @property
@@ -101,7 +101,7 @@ class Target:
         """The exact answers: an ``Exact``, which in one dimension is an ``Exact1D``."""
         if self._why_not_exact:
             raise copy.copy(self._why_not_exact)
-        return self._survey
+        return self.sketch
 
     @property
     def has_exact(self) -> bool:
@@ -110,7 +110,7 @@ class Target:
     @cached_property
     def _why_not_exact(self) -> InputError | None:
         try:
-            self._survey.verify()
+            self.sketch.verify()
         except InputError as error:
             return error.with_traceback(None)
         return None
@@ -118,9 +118,9 @@ class Target:
     @property
     def start(self) -> Floats:
         """A point, (dim,), where the density is positive: for a formula, one in the bulk of the mass."""
-        points = self._survey.typical_point[None] if self.is_compiled else self.source.points_inside()
+        points = self.sketch.typical_point[None] if self.is_compiled else self.source.points_inside()
         if not len(points) and self.dim <= 2:
-            points = self._survey.typical_point[None]
+            points = self.sketch.typical_point[None]
         if not len(points):
             raise InputError("No point of positive density was found. Give a start, or bounds.")
         return points[0].copy()
@@ -128,14 +128,14 @@ class Target:
     @property
     def plot_range(self) -> Floats:
         """For each variable, (dim, 2), an interval that shows all of the mass that matters."""
-        return np.array([self._survey.marginal(axis).plot_range for axis in range(self.dim)])
+        return np.array([self.sketch.marginal(axis).plot_range for axis in range(self.dim)])
 
     @property
     def support(self) -> Floats:
         """The bounds, (dim, 2), tightened for a formula to where it is positive."""
         if not self.is_compiled or self.dim > 2:
             return self.bounds
-        return np.array([self._survey.marginal(axis).support for axis in range(self.dim)])
+        return np.array([self.sketch.marginal(axis).support for axis in range(self.dim)])
 
 
 @lru_cache(maxsize=64)
@@ -148,7 +148,7 @@ def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: boo
     target.formula, target.variables = formula, formula.variables
     names = ", ".join(formula.variables).replace("theta", r"\theta")
     target.latex = (r"\log " if log else "") + rf"\tilde p({names}) = {formula.latex}"
-    target._survey = survey(source, formula.variables)  # now, to refuse what has no finite integral
+    target.sketch = survey(source, formula.variables)  # now, to refuse what has no finite integral
     return target
 
 
