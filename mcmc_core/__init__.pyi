@@ -50,6 +50,9 @@ from .estimate import Estimate as Estimate
 from .finite.chain import MarkovChain as MarkovChain
 from .finite.metropolis import metropolis_chain as metropolis_chain
 from .finite.presets import preset_chain as preset_chain
+from .gibbs_sampling.efficiency import gibbs_efficiency as gibbs_efficiency
+from .gibbs_sampling.record import GibbsRun as GibbsRun
+from .gibbs_sampling.sampler import gibbs as gibbs
 from .lattice.error_map import ErrorMap as ErrorMap
 from .lattice.error_map import error_map as error_map
 from .lattice.model import IsingMRF as IsingMRF
@@ -135,6 +138,13 @@ from .readers.picture import png_bytes as png_bytes
 from .readers.picture import read_image as read_image
 from .readers.picture import read_picture as read_picture
 from .readers.table import read_table as read_table
+from .samplers.adaptive import adaptive_metropolis as adaptive_metropolis
+from .samplers.evolution import differential_evolution as differential_evolution
+from .samplers.hamiltonian import hmc as hmc
+from .samplers.langevin import mala as mala
+from .samplers.no_u_turn import nuts as nuts
+from .samplers.slice import slice_sample as slice_sample
+from .samplers.tempering import parallel_tempering as parallel_tempering
 from .starts import spread_out as spread_out
 from .targets.catalogue import CATALOGUE as CATALOGUE
 from .targets.catalogue import catalogue_target as catalogue_target
