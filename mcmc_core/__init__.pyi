@@ -35,6 +35,7 @@ from .diagnostics.convergence import rhat as rhat
 from .diagnostics.curves import autocorrelation as autocorrelation
 from .diagnostics.curves import rank_histogram as rank_histogram
 from .diagnostics.curves import running_mean as running_mean
+from .diagnostics.curves import running_rhat as running_rhat
 from .diagnostics.homework import check_draws as check_draws
 from .diagnostics.moments import diagnose_moments as diagnose_moments
 from .diagnostics.repeats import Repeats as Repeats
@@ -45,6 +46,7 @@ from .diagnostics.verdict import Diagnosis as Diagnosis
 from .diagnostics.verdict import Verdict as Verdict
 from .diagnostics.verdict import diagnose as diagnose
 from .diagnostics.verdict import judge as judge
+from .diagnostics.verdict import mixing_numbers as mixing_numbers
 from .errors import InputError as InputError
 from .estimate import Estimate as Estimate
 from .finite.chain import MarkovChain as MarkovChain
@@ -70,6 +72,7 @@ from .lattice.strokes import stroke_mask as stroke_mask
 from .metropolis.experiments import race_step_sizes as race_step_sizes
 from .metropolis.experiments import repeat_metropolis as repeat_metropolis
 from .metropolis.experiments import sweep_step_size as sweep_step_size
+from .metropolis.experiments import typical_step as typical_step
 from .metropolis.mistakes import mistaken_distribution as mistaken_distribution
 from .metropolis.proposals import CauchyWalk as CauchyWalk
 from .metropolis.proposals import DriftingWalk as DriftingWalk
