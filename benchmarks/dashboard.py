@@ -41,7 +41,7 @@ class Server:
             arguments,
             stdout=self._log,
             stderr=subprocess.STDOUT,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, "MCMC_LAB_WARM_UP": "0", **(env or {})},
             cwd=tempfile.gettempdir(),
         )
 

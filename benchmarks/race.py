@@ -15,6 +15,7 @@ class Race:
     peer_name: str
     peer: float
     goal: float = 2.0
+    cost: str = "seconds"  # or what is counted instead, such as "gradients"
 
     @property
     def speedup(self) -> float:

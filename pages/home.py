@@ -1,3 +1,3 @@
-import streamlit as st
+from mcmc_ui.home import show_home
 
-st.title("MCMC Lab")
+show_home()

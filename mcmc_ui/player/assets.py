@@ -10,6 +10,7 @@ from starlette.routing import Route
 from streamlit import config
 
 WEB = Path(__file__).parent / "web"
+PICTURES = WEB.parents[1] / "pictures"
 ADDRESS = "lab"
 
 
@@ -20,12 +21,12 @@ def _installed(package: str, name: str) -> Path:
     return Path(spec.origin).parent / name
 
 
-ASSETS = {path.name: path for path in sorted(WEB.iterdir())} | {
+ASSETS = {path.name: path for path in (*WEB.iterdir(), *PICTURES.glob("*.webp"))} | {
     "plotly.min.js": _installed("plotly", "package_data/plotly.min.js"),
     "math.ttf": _installed("ziamath", "fonts/STIXTwoMath-Regular.ttf"),
 }
 # Stated here because Windows takes types from its registry, where .js is often plain text.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf"}
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf", ".webp": "image/webp"}
 
 
 async def _serve(request: Request) -> FileResponse:

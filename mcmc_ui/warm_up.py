@@ -1,0 +1,58 @@
+"""Compiling every page's kernels ahead of its first visitor.
+
+Compiling holds Python's interpreter lock for seconds on end, so it happens in a second process of low
+priority, which fills numba's cache on disk and ends.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import mcmc_core
+
+_CORE = Path(mcmc_core.__file__).parent
+_CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or _CORE / "__pycache__")
+_DONE = _CACHE / f"warm.{sys.implementation.cache_tag}"
+
+
+def _is_needed() -> bool:
+    if os.environ.get("MCMC_LAB_WARM_UP") == "0":
+        return False
+    return not _DONE.exists() or any(
+        path.stat().st_mtime > _DONE.stat().st_mtime for path in _CORE.rglob("*.py")
+    )
+
+
+@asynccontextmanager
+async def warming_up(app: object) -> AsyncIterator[None]:
+    """The server's lifespan. The second process ends with it."""
+    process = None
+    if _is_needed():
+        priority = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
+        process = subprocess.Popen([sys.executable, "-m", __name__], cwd=_CORE.parent, creationflags=priority)
+    yield
+    if process:
+        process.kill()
+        process.wait()
+
+
+def _compile_all() -> None:
+    if hasattr(os, "nice"):
+        os.nice(19)
+    from mcmc_ui.course import CHAPTERS
+    from mcmc_ui.result import compute
+
+    topics = [chapter.topic for chapter in CHAPTERS.values()]
+    views = [(place, topic, view) for topic in topics for place, view in enumerate(topic.views)]
+    for _, topic, view in sorted(views, key=lambda entry: entry[0]):  # every page's opening view first
+        compute(topic, topic.parse({"view": view.key})[0])
+    with suppress(OSError):  # a read-only install keeps its cache elsewhere, and checks it at each start
+        _CACHE.mkdir(exist_ok=True)
+        _DONE.touch()
+
+
+if __name__ == "__main__":
+    _compile_all()
