@@ -14,7 +14,7 @@ from mcmc_core.errors import InputError
 from mcmc_core.targets.integration.landmarks import signals
 from mcmc_core.targets.language.calculus import degree, gradient_terms
 from mcmc_core.targets.language.quantity import Quantity
-from mcmc_core.targets.language.terms import Evaluator, Term, apply
+from mcmc_core.targets.language.terms import ZERO, Evaluator, Term, apply
 from mcmc_core.targets.program import assemble
 
 _STEP = 6e-6  # the cube root of the float64 precision balances a central difference's two errors
@@ -42,6 +42,10 @@ class Density(ABC):
     @abstractmethod
     def run(self, kernel: Any, *arguments: Any) -> Any:
         """Call ``kernel(program, *arguments)``."""
+
+    def signature(self, axis: int) -> Any:
+        """A program whose value changes at each landmark along ``axis``, or None if there can be none."""
+        return None
 
     def is_quadratic(self, *axes: int) -> bool:
         """Whether log p~ is known to be a quadratic in these variables, without bounds: a Gaussian."""
@@ -91,6 +95,13 @@ class TermDensity(Density):
 
     def signal(self, axis: int) -> Evaluator:
         return signals(self.terms, self.bounds, axis)
+
+    def signature(self, axis: int) -> np.ndarray:
+        signs = (
+            [apply("less", 0, term) for term in self.signal(axis).outputs] if len(self.bounds) <= 2 else []
+        )
+        code = sum((sign * 2.0 ** (place % 50) for place, sign in enumerate(signs)), ZERO)
+        return assemble(code, [ZERO] * len(self.bounds), self.bounds)
 
     def is_quadratic(self, *axes: int) -> bool:
         return degree(self.term, axes) == 2 and bool(np.isinf(self.bounds[list(axes)]).all())

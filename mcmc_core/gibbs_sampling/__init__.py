@@ -1,0 +1,1 @@
+"""Gibbs sampling of continuous targets: one coordinate at a time, from its conditional."""

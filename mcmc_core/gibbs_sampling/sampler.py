@@ -1,0 +1,139 @@
+"""The Gibbs sampler.
+
+Draw one coordinate from its conditional ``p(x_i | the others)``, use the new value at once, and go on to
+the next. This is Metropolis-Hastings with the conditional as proposal. The weight ``p~ / q`` is then the
+same before and after, namely the area of the slice, so ``A = 1`` and nothing is ever rejected.
+
+Geman and Geman (1984); Gelfand and Smith (1990).
+"""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core import checks
+from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.chains import check_size
+from mcmc_core.compiled import kernel
+from mcmc_core.errors import InputError
+from mcmc_core.gibbs_sampling.conditional import draw_normal, draw_numerically
+from mcmc_core.gibbs_sampling.mesh import workspace
+from mcmc_core.gibbs_sampling.record import SCANS, GibbsMistake, GibbsRun, Scan
+from mcmc_core.randomness import Seed, streams
+from mcmc_core.starts import starting_points
+from mcmc_core.targets.integration.landmarks import has_waves
+from mcmc_core.targets.target import Target
+
+MAX_UPDATES = 5_000_000  # sweeps x chains x dimensions
+
+
+@kernel
+def gibbs_loop(
+    target: Any,
+    x: Floats,
+    axes: Ints,
+    guide: tuple[Bools, Any, Floats, Floats],
+    at_once: bool,
+    rng: np.random.Generator,
+    record: tuple[Floats, Floats, Ints],
+) -> None:
+    """Run one chain from ``x``. Sweep ``t`` updates the coordinates ``axes[t]``, in that order."""
+    is_normal, signatures, seeds, work = guide
+    draws, updates, evaluations = record
+    slopes = np.empty(len(x))
+    for t in range(len(axes)):
+        for k in range(len(x)):
+            i = axes[t, k]
+            drawn, log_area, low, high, cost = x[i], math.nan, x[i], x[i], 0
+            if is_normal[i]:
+                drawn, log_area, low, high, cost = draw_normal(target, x, i, slopes, rng)
+            if math.isnan(log_area):
+                drawn, log_area, low, high, cost = draw_numerically(
+                    target, signatures[i % 2], x, i, seeds[i], work, rng
+                )
+            if not at_once:
+                x[i] = drawn  # the next conditional already sees it
+            updates[t, k, 0], updates[t, k, 1], updates[t, k, 2], updates[t, k, 3] = (
+                drawn,
+                log_area,
+                low,
+                high,
+            )
+            evaluations[t] += cost
+
+        for i in range(len(x)):
+            if at_once:
+                x[i] = updates[t, i, 0]  # WRONG: each was drawn given the others' old values
+            draws[t, i] = x[i]
+
+
+def gibbs(
+    target: Target,
+    n_sweeps: int = 1_000,
+    start: ArrayLike | None = None,
+    n_chains: int = 1,
+    rng: Seed = None,
+    scan: Scan = "systematic",
+    mistake: GibbsMistake | None = None,
+) -> GibbsRun:
+    """Run the Gibbs sampler and record every update.
+
+    A sweep is ``dim`` updates: of each coordinate in turn, or with ``scan="random"`` of coordinates picked
+    at random. ``start`` is one point, one point for each chain, or None to spread the chains out.
+    ``mistake="simultaneous"`` draws both coordinates given the old point, whatever the scan.
+    """
+    checks.one_of("scan", scan, SCANS)
+    at_once = checks.one_of("mistake", mistake, (None, "simultaneous")) is not None
+    n_sweeps, n_chains = check_size(n_sweeps, n_chains, 1)
+    starts = starting_points(target, start, n_chains)
+    shape = (n_chains, n_sweeps, target.dim)
+    if math.prod(shape) > MAX_UPDATES:
+        raise InputError(f"Sweeps × chains × dimensions may be at most {MAX_UPDATES:,}. Take fewer sweeps.")
+    if at_once and target.dim != 2:
+        raise InputError("Updating both coordinates at once needs a target in two dimensions.")
+
+    axes = np.broadcast_to(np.arange(target.dim), shape).copy()
+    draws, updates, evaluations = np.empty(shape), np.empty((*shape, 4)), np.zeros(shape[:2], dtype=np.int64)
+    is_normal = _normal_axes(target)
+    seeds = _seeds(target, starts, is_normal)
+    guide = (is_normal, (target.source.signature(0), target.source.signature(1)), seeds, workspace())
+    for c, chain_rng in enumerate(streams(rng, n_chains)):
+        scan_rng, draw_rng = chain_rng.spawn(2)
+        if scan == "random" and not at_once:
+            axes[c] = scan_rng.random(shape[1:]) * target.dim
+        record = (draws[c], updates[c], evaluations[c])
+        target.run(gibbs_loop, starts[c].copy(), axes[c], guide, at_once, draw_rng, record)
+
+    return GibbsRun(
+        draws=draws,
+        names=target.variables,
+        target=target,
+        scan=scan,
+        mistake=mistake,
+        starts=starts,
+        axes=axes,
+        drawn=updates[..., 0],
+        log_areas=updates[..., 1],
+        extents=updates[..., 2:],
+        is_normal=is_normal.copy(),
+        evaluations=evaluations,
+    )
+
+
+@lru_cache(maxsize=64)
+def _normal_axes(target: Target) -> Bools:
+    return np.array([target.source.is_quadratic(axis) for axis in range(target.dim)])
+
+
+def _seeds(target: Target, starts: Floats, is_normal: Bools) -> Floats:
+    """(dim, seed): where every mesh along each axis begins."""
+    if target.is_compiled and not is_normal.all():
+        n_inner = 200 if has_waves(target.source.terms) else 9
+        shares = np.array([1e-7, 1e-3, *np.linspace(0.03, 0.97, n_inner), 1 - 1e-3, 1 - 1e-7])
+        return np.array([target.sketch.marginal(axis).quantile(shares) for axis in range(target.dim)])
+    reach = 3.0 ** np.arange(-1, 6)
+    seeds = starts[0][:, None] + np.concatenate([-reach[::-1], reach])
+    return np.clip(seeds, target.bounds[:, :1], target.bounds[:, 1:])
