@@ -42,13 +42,13 @@ def error_map(
     scan: str = "checkerboard",
     rng: Seed = None,
 ) -> ErrorMap:
-    """Denoise at every pair. All pairs use the same random numbers, so that they differ by less chance."""
+    """Denoise at every pair. All use the same seed, so that less of their difference is chance."""
     y = as_image("noisy", noisy)
     truth = as_image("clean", clean, y.shape)
     betas, etas = finite_array("betas", betas, 1), finite_array("etas", etas, 1)
     n_cells = count("The number of betas times etas", betas.size * etas.size, 1, MAX_MAP_CELLS)
     n_sweeps = check_sweeps(n_sweeps, y.size, n_runs=n_cells)
-    seed = int(generator(rng).integers(2**63))
+    seed = rng if isinstance(rng, int) else int(generator(rng).integers(2**63))
 
     def error(beta: float, eta: float) -> float:
         run = IsingMRF(y, beta, eta, h, erased=erased).gibbs(n_sweeps, scan=scan, rng=seed)

@@ -12,7 +12,7 @@ from mcmc_core.lattice.chain import MAX_SWEEPS, MAX_UPDATES, check_sweeps, run_s
 from mcmc_core.lattice.energy import Weights, probability_of_plus
 from mcmc_core.lattice.exact import ExactPosterior, exact_posterior, marginal_bounds
 from mcmc_core.lattice.min_cut import least_energy_image
-from mcmc_core.lattice.pixels import DARK, ERASED, LIGHT, Image, as_image, as_pixel
+from mcmc_core.lattice.pixels import DARK, ERASED, LIGHT, Image, as_image, as_mask, as_pixel, neighbour_sums
 from mcmc_core.lattice.run import LatticeRun
 from mcmc_core.lattice.scans import SCANS
 from mcmc_core.randomness import Seed, streams
@@ -47,7 +47,7 @@ class IsingMRF:
         self.weights = Weights(beta, eta, h)
         self.observed = as_image("noisy", noisy)
         if erased is not None:
-            self.observed[_as_mask(erased, self.observed.shape)] = ERASED
+            self.observed[as_mask("erased", erased, self.observed.shape)] = ERASED
         self.observed.flags.writeable = False
 
     @property
@@ -60,9 +60,7 @@ class IsingMRF:
 
     def conditional(self, image: ArrayLike) -> Floats:
         """P(x_i = +1 | rest) for every pixel, with the rest as in ``image``."""
-        x = self._bordered(image)
-        neighbour_sum = x[:-2, 1:-1] + x[1:-1, :-2] + x[1:-1, 2:] + x[2:, 1:-1]
-        return probability_of_plus(self.weights.field(neighbour_sum, self.observed))
+        return probability_of_plus(self.weights.field(neighbour_sums(self._bordered(image)), self.observed))
 
     def gibbs(
         self,
@@ -153,13 +151,3 @@ def starting_image(start: str | ArrayLike, observed: Image, rng: np.random.Gener
     is_open = image == ERASED
     image[is_open] = rng.choice([LIGHT, DARK], np.count_nonzero(is_open))
     return image
-
-
-def _as_mask(erased: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
-    try:
-        mask = np.asarray(erased)
-    except ValueError:
-        mask = np.array(None)
-    if mask.dtype != bool or mask.shape != shape:
-        raise InputError(f"erased must be an array of True and False with the picture's shape, {shape}.")
-    return mask

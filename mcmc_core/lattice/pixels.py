@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mcmc_core.arrays import Bools
 from mcmc_core.checks import count, real
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed, generator
@@ -40,6 +41,17 @@ def as_image(
     return array.astype(np.int8, order="C")
 
 
+def as_mask(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Bools:
+    """A checked array of True and False, one for each pixel."""
+    try:
+        mask = np.asarray(value)
+    except ValueError:
+        mask = np.array(None)
+    if mask.dtype != bool or mask.shape != shape:
+        raise InputError(f"{name} must be an array of True and False with the picture's shape, {shape}.")
+    return mask
+
+
 def as_pixel(name: str, value: object, shape: tuple[int, ...]) -> tuple[int, int]:
     """A checked (row, column) inside a picture of this shape."""
     pair = value.tolist() if isinstance(value, np.ndarray) else value
@@ -71,7 +83,26 @@ def implied_flip_rate(eta: float) -> float:
     return math.exp(-np.logaddexp(0, 2 * real("eta", eta)))
 
 
-def pixel_error(image: ArrayLike, clean: ArrayLike) -> float:
-    """The share of pixels in which ``image`` differs from ``clean``. An erased pixel differs."""
+def pixel_error(image: ArrayLike, clean: ArrayLike, where: ArrayLike | None = None) -> float:
+    """The share of pixels in which ``image`` differs from ``clean``. An erased pixel differs.
+
+    With the mask ``where``, only its pixels count; if it has none, the share is NaN.
+    """
     truth = as_image("clean", clean)
-    return float(np.count_nonzero(as_image("image", image, truth.shape, gaps=True) != truth) / truth.size)
+    differs = as_image("image", image, truth.shape, gaps=True) != truth
+    counted = differs if where is None else differs[as_mask("where", where, truth.shape)]
+    return int(np.count_nonzero(counted)) / counted.size if counted.size else math.nan
+
+
+def contested_pixel(image: ArrayLike) -> tuple[int, int]:
+    """The pixel nearest the middle whose neighbours are most evenly split: one that is worth watching."""
+    x = np.pad(as_image("image", image), 1, mode="edge")
+    imbalance = np.abs(neighbour_sums(x))
+    rows, columns = np.nonzero(imbalance == imbalance.min())
+    nearest = np.hypot(rows - len(imbalance) // 2, columns - imbalance.shape[1] // 2).argmin()
+    return int(rows[nearest]), int(columns[nearest])
+
+
+def neighbour_sums(x: Image) -> Image:
+    """The sum of each pixel's four neighbours, for a picture with a border one pixel wide."""
+    return x[:-2, 1:-1] + x[1:-1, :-2] + x[1:-1, 2:] + x[2:, 1:-1]

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mcmc_core.arrays import Bools
+from mcmc_core.arrays import Bools, Floats
 from mcmc_core.checks import count, finite_array, positive
 from mcmc_core.errors import InputError
 from mcmc_core.lattice.pixels import MAX_PIXELS, as_pixel
@@ -28,7 +28,26 @@ def stroke_mask(shape: tuple[int, int], points: ArrayLike, radius: float) -> Boo
         left, top = np.clip(np.ceil(np.minimum(a, b) - radius), 0, (width, height)).astype(int)
         right, bottom = np.clip(np.floor(np.maximum(a, b) + radius) + 1, 0, (width, height)).astype(int)
         x, y = np.arange(left, right) - a[0], np.arange(top, bottom)[:, None] - a[1]
-        dx, dy = b - a
-        along = np.clip((x * dx + y * dy) / max(dx**2 + dy**2, 1e-12), 0, 1)
-        mask[top:bottom, left:right] |= (x - along * dx) ** 2 + (y - along * dy) ** 2 <= radius**2
+        mask[top:bottom, left:right] |= _squared_distance(x, y, b - a) <= radius**2
     return mask
+
+
+def simplified(path: Floats, tolerance: float) -> Floats:
+    """The (point, 2) path with as few points as keep it within ``tolerance`` (Douglas and Peucker, 1973)."""
+    keep, spans = {0, len(path) - 1}, [(0, len(path) - 1)]
+    while spans:
+        first, last = spans.pop()
+        x, y = (path[first : last + 1] - path[first]).T
+        distance = _squared_distance(x, y, path[last] - path[first])
+        if distance.max() > tolerance**2:
+            farthest = first + int(distance.argmax())
+            keep.add(farthest)
+            spans += [(first, farthest), (farthest, last)]
+    return path[sorted(keep)]
+
+
+def _squared_distance(x: Floats, y: Floats, end: Floats) -> Floats:
+    """From each (x, y) to the segment that joins the origin to ``end``."""
+    dx, dy = end
+    along = np.clip((x * dx + y * dy) / max(dx**2 + dy**2, 1e-12), 0, 1)
+    return (x - along * dx) ** 2 + (y - along * dy) ** 2

@@ -13,11 +13,8 @@ from mcmc_core.checks import count, finite_array, real
 from mcmc_core.errors import InputError
 from mcmc_core.lattice.pixels import DARK, LIGHT, Image
 from mcmc_core.readers.files import Source, load_bytes
+from mcmc_core.readers.picture_limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS
 from mcmc_core.readers.tones import WORKING_SIDE, automatic_threshold, even_lighting, resized
-
-MAX_PICTURE_BYTES = 50_000_000
-MAX_PICTURE_PIXELS = 80_000_000  # above a 64-megapixel phone photo
-PICTURE_SUFFIXES = ("png", "jpg", "jpeg", "gif", "bmp", "tif", "tiff", "webp")
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 _TOO_LARGE = f"The picture has more than {MAX_PICTURE_PIXELS / 1e6:g} million pixels. Save a smaller copy."

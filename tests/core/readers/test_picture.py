@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from scipy import ndimage
 
 import mcmc_core as mc
-from mcmc_core.readers.picture import MAX_PICTURE_BYTES
+from mcmc_core.readers.picture_limits import MAX_PICTURE_BYTES
 
 CAT = mc.builtin_picture("cat", 120)[:, :100]
 DARK = CAT > 0
