@@ -15,7 +15,7 @@ import math
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.compiled import jitable, kernel
+from mcmc_core.compiled import inlined, kernel
 from mcmc_core.mixtures.conjugate import Belief, clusters, log_t_height
 from mcmc_core.mixtures.trace import Trace, draw_label
 
@@ -61,7 +61,7 @@ def collapsed_sweep(
     gaps, scratch = np.empty((len(n), dim)), np.empty(dim)
     stretch, log_terms = np.empty(len(n)), np.empty(len(n))
     for i in range(len(points)):
-        old = labels[i] + 0  # widened, to be of one type with new
+        old = labels[i] + 0  # as wide an integer as new
         for k in range(len(n)):
             for a in range(dim):
                 gaps[k, a] = points[i, a] - m[k, a]
@@ -79,7 +79,7 @@ def collapsed_sweep(
                 n[k] += sign
 
 
-@jitable
+@inlined
 def _distance(gaps: Floats, inverse: Floats, k: int) -> float:
     """``q = (x - m_k)' Psi_k^-1 (x - m_k)``"""
     q = 0.0
@@ -91,7 +91,7 @@ def _distance(gaps: Floats, inverse: Floats, k: int) -> float:
     return q
 
 
-@jitable
+@inlined
 def _move(gaps: Floats, sign: int, kappa: float, m: Floats, inverse: Floats, k: int, v: Floats) -> float:
     """Add a point to cluster k (sign +1) or take it out (-1), by Sherman-Morrison.
 

@@ -55,7 +55,7 @@ def plugin_sweep(
     dim = points.shape[1]
     log_terms, distances = np.empty(len(n)), np.empty(len(n))
     for i in range(len(points)):
-        old = labels[i] + 0  # widened, to be of one type with new
+        old = labels[i] + 0  # as wide an integer as new
         for k in range(len(n)):
             distances[k] = 0.0
             for a in range(dim):

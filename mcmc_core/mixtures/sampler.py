@@ -56,7 +56,7 @@ def gmm_gibbs(
     burn_in = n_sweeps // 2 if burn_in is None else checks.count("The burn-in", burn_in, 0, n_sweeps - 1)
     belief = belief_for(prior, data, n_components)
 
-    starts = _starts(start, method, n_points, n_components, n_chains)
+    starts = _starts(start, method, n_points <= 2_000 and dim <= 2 and n_components <= 2, n_chains)
     first_labels, traces, parameters = [], [], []
     for chain, stream in enumerate(streams(rng, n_chains)):
         first_labels.append(STARTS[starts[chain]](data.standard, n_components, stream))
@@ -100,9 +100,9 @@ def check_size(
     return n_components, n_sweeps, n_chains
 
 
-def _starts(start: str, method: str, n_points: int, n_components: int, n_chains: int) -> tuple[str, ...]:
+def _starts(start: str, method: str, is_small: bool, n_chains: int) -> tuple[str, ...]:
     """From random labels all clusters look alike, and only chance sets them apart. Among many points that
-    takes long, and with more than two clusters it often ends in a poor mode."""
+    takes long, and with more clusters or columns it often ends in a poor mode."""
     if start == "auto":
-        start = "random" if method == "plugin" or (n_points <= 2_000 and n_components <= 2) else "mixed"
+        start = "random" if method == "plugin" or is_small else "mixed"
     return tuple(("spread", "random")[chain % 2] if start == "mixed" else start for chain in range(n_chains))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.compiled import jitable
+from mcmc_core.compiled import inlined
 from mcmc_core.mixtures.conjugate import Clusters
 from mcmc_core.mixtures.model import GaussianMixture
 
@@ -40,7 +40,7 @@ class Trace:
             history[sweep] = value
 
 
-@jitable
+@inlined
 def draw_label(terms: Floats, u: float, i: int, probabilities: Floats) -> int:
     """The first label whose cumulative probability exceeds ``u``. Overwrites the logarithms, ``terms``."""
     top, total = -math.inf, 0.0

@@ -10,9 +10,10 @@ from mcmc_core.errors import InputError
 
 Source: TypeAlias = str | os.PathLike[str] | bytes
 
-# What spreadsheets and editors save in. Left to choose among all encodings, chardet reads a lone µ as Urdu.
+# A table of numbers has too few letters to tell similar encodings apart: offered more than these, chardet
+# reads "Größe" as Chinese. Any other encoding garbles only letters, never digits or separators.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_LEGACY = ("cp1252", "cp1250", "cp1251", "mac_roman", "cp932", "gb18030", "cp949")
+_LEGACY = ("cp1252", "cp1251", "mac_roman", "cp932")
 
 
 def load_bytes(source: Source, max_bytes: int) -> bytes:

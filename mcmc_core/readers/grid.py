@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
 
-import clevercsv
 import python_calamine
 
 from mcmc_core.errors import InputError
@@ -124,6 +123,8 @@ def _separator(text: str) -> tuple[str, int]:
     elif everywhere and any(map(is_number, sample.rpartition("\n")[2].split(everywhere[0]))):
         everywhere = everywhere[:1]
     if len(everywhere) > 1:
+        import clevercsv  # slow to import, and every page with an upload imports this module
+
         dialect = clevercsv.Detector().detect(sample, delimiters=everywhere[:2])
         everywhere = [dialect.delimiter] if dialect and dialect.delimiter in everywhere else everywhere
     separator = everywhere[0] if everywhere else "," if "," in present else ""

@@ -15,10 +15,10 @@ _RULES = {
     "plugin": r"N(x_i \mid \mu_k, \sigma_k^2 I)",
 }
 _SWEEPS = {
-    "collapsed": "Sweep <<sweep>> redrew every label in turn, each given all the others: <<changed>> changed.",
-    "uncollapsed": "Sweep <<sweep>> drew weights, means and covariances, then every label: <<changed>> changed.",
-    "plugin": "Sweep <<sweep>> redrew every label from its cluster's own mean and variance: <<changed>> changed.",
-    "em": "Iteration <<sweep>> refitted each cluster to its share of every point: <<changed>> labels changed.",
+    "collapsed": "Sweep <<sweep>> redrew each label in turn, given all the others: <<changed>> changed.",
+    "uncollapsed": "Sweep <<sweep>> drew the parameters, and then every label: <<changed>> changed.",
+    "plugin": "Sweep <<sweep>> redrew each label from plug-in means and variances: <<changed>> changed.",
+    "em": "Iteration <<sweep>> refitted each cluster to its share of every point: <<changed>> changed.",
 }
 
 
@@ -40,7 +40,7 @@ def step_words(s: Any, run: Any, steps: Timeline) -> dict[str, Any]:
     if collapse := run.collapses[run.chain]:
         slots["point"] = collapse[1] + 1
         caption[-2:] = len(captions)
-        words = "Collapse, in sweep <<sweep>>: leaving out point <<point>>, a cluster has no variance, so the rule stops."
+        words = "Collapse in sweep <<sweep>>: without point <<point>>, a cluster has no variance."
         captions.append(
             Caption(
                 words,
@@ -62,7 +62,8 @@ def _sampler_captions(s: Any, run: Any) -> list[Caption]:
     return [
         Caption(f"The labels are dealt {how}. Each ellipse or curve is fitted to one colour's points.", rule),
         Caption(
-            "Point <<i>>: u = <<u>> falls in cluster <<new>>'s slice, <<low:.3>> to <<high:.3>>, so it <<outcome>>.",
+            "Point <<i>>: u = <<u>> falls in cluster <<new>>'s slice, <<low:.3>> to <<high:.3>>, "
+            "so it <<outcome>>.",
             _point_formula(s.method, run.n_components),
             "highlight",
         ),

@@ -13,6 +13,7 @@ from mcmc_core.mixtures.model import GaussianMixture
 from mcmc_core.mixtures.trace import N_DETAILED
 from mcmc_ui.player import Axis, Ellipses, Layer, Line, Panel, PerStep, Pick, Points, Text, bars
 from mcmc_ui.scenes.chain_diagnostics import padded
+from mcmc_ui.scenes.gmm.runs import OWN_UNITS
 from mcmc_ui.theme import SERIES
 from mcmc_ui.topic import Pointer
 
@@ -31,6 +32,7 @@ class Cloud:
     y: np.ndarray  # in one dimension, a place in the strip under the histogram
     axes: tuple[Axis, Axis]
     backdrop: Sequence[Layer] = ()
+    equal: bool = False  # both axes are in the same units
 
     @property
     def is_line(self) -> bool:
@@ -48,7 +50,7 @@ class Cloud:
     def outlines(
         self, fits: GaussianMixture, shown: Any = True, color: str = "", **style: Any
     ) -> list[Layer]:
-        """Each cluster of one mixture, or of one for each step. ``shown`` is (step, component) or (component,)."""
+        """Each cluster of one mixture, or of one for each step. ``shown`` has the shape of the weights."""
         flat = self.view.of_mixture(fits)
         moving = PerStep if flat.weights.ndim == 2 else np.asarray
         shown = np.broadcast_to(shown, flat.weights.shape)
@@ -80,7 +82,7 @@ class Cloud:
     def panel(self, key: str, layers: Sequence[Layer], title: str = "", **options: Any) -> Panel:
         if len(self.drawn) < self.n_points:
             title = f"{title} ({len(self.drawn):,} of {self.n_points:,} points drawn)"
-        options = {"phone_height": 330, **options}
+        options = {"equal": self.equal, "phone_height": 330, **options}
         return Panel(key, [*self.backdrop, *layers], *self.axes, title=title, **options)
 
 
@@ -94,7 +96,7 @@ def cloud_of(s: Any, data: Standardised, n_steps: int, n_panels: int = 1) -> Clo
     margin = 0.35 if n_points < 30 else 0.05  # room for the ellipses, and for clicks
     axes = [Axis(name, padded(values, margin)) for name, values in zip(view.names, flat.T, strict=True)]
     if len(axes) == 2:
-        return Cloud(view, drawn, n_points, *flat[drawn].T, (axes[0], axes[1]))
+        return Cloud(view, drawn, n_points, *flat[drawn].T, (axes[0], axes[1]), equal=s.data not in OWN_UNITS)
 
     heights, edges = np.histogram(flat, int(np.clip(1.5 * n_points**0.5, 8, 60)), density=True)
     top, width = 1.3 * heights.max(), edges[1] - edges[0]

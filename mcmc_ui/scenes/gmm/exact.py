@@ -36,8 +36,9 @@ def scene(s: Any, result: Any) -> Scene:
         Axis("point", (1.4, numbers[-1] + 0.6), ticks={float(i): str(i) for i in others}),
         Axis("in the same cluster as point 1", (0, 1.03), percent=True),
     )
+    last = numbers[-1]
     formula = [
-        rf"P(z_1 = z_{{{numbers[-1]}}} \mid x) = \sum_{{z \text{{ with }} z_1 = z_{{{numbers[-1]}}}}} p(z \mid x)",
+        rf"P(z_1 = z_{{{last}}} \mid x) = \sum_{{z \text{{ with }} z_1 = z_{{{last}}}}} p(z \mid x)",
         "= <<exact>>",
     ]
     captions = [
@@ -46,7 +47,7 @@ def scene(s: Any, result: Any) -> Scene:
         ),
         Caption("Sweep <<step>> is part of the burn-in, and is not counted.", formula),
         Caption(
-            f"By sweep <<step>>, the chains have put points 1 and {numbers[-1]} together <<share:%>> of the time.",
+            f"By sweep <<step>>, the chains have put points 1 and {last} together <<share:%>> of the time.",
             formula,
             "accepted",
         ),

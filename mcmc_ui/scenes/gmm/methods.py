@@ -49,7 +49,7 @@ def scene(s: Any, result: Any) -> Scene:
         [Caption(f"{sentence}: {measure}, by each method.", formula) for sentence in sentences],
         np.r_[0, np.ones(s.n_sweeps, int), 2],
         slots,
-        grid="collapsed uncollapsed / plugin em",
+        grid="" if cloud.equal else "collapsed uncollapsed / plugin em",
     )
 
 

@@ -168,8 +168,8 @@ def show_mixing(s: Any, result: Any) -> None:
     if run.method != "plugin":
         _show_rows(_chain_rows(data, run))
         st.caption(
-            "The score is the mean log joint plus the labels' entropy: roughly the logarithm of the posterior "
-            "probability where a chain settled, plus a constant. “Chain shown”, in More settings, replays any chain."
+            "The score is the mean log joint plus the labels' entropy. The higher it is, the more probable "
+            "the place where a chain settled. “Chain shown”, in More settings, replays any chain."
         )
     chart(_traces(run), "gmm-traces", height=260)
     show_diagnostics(summary.diagnoses(run), "run more sweeps", "sweep")

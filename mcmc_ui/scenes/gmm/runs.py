@@ -11,6 +11,7 @@ from mcmc_ui.scenes.table_preview import uploaded_table
 
 MAX_PAGE_LABELS = 50_000_000  # points x sweeps x chains
 NO_CLASSES = "(none)"
+OWN_UNITS = ("faithful", "iris", "upload")  # in the other data sets all columns share one unit
 UNSURE = 0.2  # a point is unsure if it had another label than its vote at least this often
 METHODS = {
     "collapsed": "Collapsed Gibbs",
@@ -41,8 +42,8 @@ def fit(s: Any, data: Any, method: str, progress: Any = None) -> Any:
     n_points, n_chains = len(data.points), 1 if method == "plugin" else s.n_chains
     if n_points * s.n_sweeps * n_chains > MAX_PAGE_LABELS:
         raise mc.InputError(
-            f"Points × sweeps × chains is {n_points * s.n_sweeps * n_chains:,}, and on this page may be at most "
-            f"{MAX_PAGE_LABELS:,}. Take fewer sweeps or fewer chains."
+            f"Points × sweeps × chains is {n_points * s.n_sweeps * n_chains:,}, and on this page may be "
+            f"at most {MAX_PAGE_LABELS:,}. Take fewer sweeps or fewer chains."
         )
     if method == "em":
         return mc.gmm_em(data.points, s.n_components, s.n_sweeps, n_chains, s.seed, names=data.names)
@@ -57,7 +58,7 @@ def fit(s: Any, data: Any, method: str, progress: Any = None) -> Any:
         prior=prior_of(s, len(data.names)),
         burn_in=s.n_sweeps * s.burn_in // 100,
         start="random" if from_random else s.start,
-        same_units=method == "plugin" and s.data not in ("faithful", "iris", "upload"),
+        same_units=method == "plugin" and s.data not in OWN_UNITS,
         names=data.names,
         progress=progress,
     )
@@ -70,7 +71,9 @@ def accuracy_of(label: str, data: Any, run: Any) -> Any:
     if data.classes is None:
         return mc.Comparison(label, math.nan, missing="no true classes")
     best = data.truth.best_accuracy if data.truth else "not known"
-    return mc.Comparison(label, float(mc.label_accuracy(run.vote, data.classes)), best, "best possible", True)
+    return mc.Comparison(
+        label, float(mc.label_accuracy(run.vote, data.classes)), best, "best possible on average", True
+    )
 
 
 def cluster(s: Any, progress: Any = None) -> Any:
@@ -83,10 +86,8 @@ def cluster_numbers(s: Any, result: Any) -> dict[str, Any]:
     numbers = {} if data.classes is None else {"accuracy": accuracy_of("Labels right", data, run)}
     if data.truth:
         knowing = mc.label_accuracy(data.truth.membership(data.points).argmax(axis=1), data.classes)
-        help = "knowing the true mixture, on these very points"
-        numbers["oracle"] = mc.Comparison(
-            "Right with perfect knowledge", float(knowing), percent=True, help=help
-        )
+        help = "what the true mixture scores on these very points"
+        numbers["oracle"] = mc.Comparison("Right, knowing all", float(knowing), percent=True, help=help)
     largest = np.bincount(run.vote).max() / len(run.vote)
     true_largest = float(data.truth.weights.max()) if data.truth else "not known"
     numbers["largest"] = mc.Comparison("Largest cluster", float(largest), true_largest, "true weight", True)
@@ -156,7 +157,16 @@ def beside_enumeration(s: Any, progress: Any = None) -> Any:
     data = mc.mixture_data("eight").plus(s.extra) if s.extra else mc.mixture_data("eight")
     prior = prior_of(s, 2)
     run = mc.gmm_gibbs(
-        data.points, 2, s.n_long, 4, s.seed, method=s.sampler, prior=prior, burn_in=20, progress=progress
+        data.points,
+        2,
+        s.n_long,
+        4,
+        s.seed,
+        method=s.sampler,
+        prior=prior,
+        burn_in=20,
+        names=data.names,
+        progress=progress,
     )
     exact = mc.gmm_exact(data.points, 2, prior=prior)
     return data, run, exact, summary.pair_diagnoses(run, exact.co_clustering)

@@ -9,7 +9,7 @@ from mcmc_core.mixtures.data import MAX_COMPONENTS, MAX_DIMENSIONS
 from mcmc_core.readers.grid import TABLE_SUFFIXES
 from mcmc_ui.scenes.gmm.runs import METHODS, NO_CLASSES, own_table, points_of
 from mcmc_ui.scenes.table_preview import decimal_choice, header_choice
-from mcmc_ui.settings import Settings, choice, choices, mistake, number, rows, slider, text, upload
+from mcmc_ui.settings import Settings, Upload, choice, choices, mistake, number, rows, slider, text, upload
 from mcmc_ui.topic import Button
 
 MAX_ADDED = 200
@@ -101,7 +101,7 @@ class MixtureSettings(Settings):
         log=True,
         when=lambda s: s.data in KNOWN_MIXTURES,
     )
-    file: Any = upload(
+    file: Upload | None = upload(
         "Your table",
         "One row for each point and one column for each measurement.",
         TABLE_SUFFIXES,
@@ -201,7 +201,7 @@ class MixtureSettings(Settings):
     )
 
     extra: tuple[tuple[float, ...], ...] = rows("Added points", "number", 6, (2, 2))
-    n_long: int = slider(400, 50, 5000, "Sweeps", "The error falls with the square root of this.", log=True)
+    n_long: int = slider(400, 50, 3000, "Sweeps", "The error falls with the square root of this.", log=True)
 
 
 DATA_CONTROLS: tuple[str | Button, ...] = (

@@ -6,7 +6,7 @@ import numpy as np
 
 import mcmc_core as mc
 from mcmc_core.mixtures import alignment, summary
-from mcmc_ui.player import Axis, Caption, Layer, Line, Panel, PerStep, Pick, Points, Scene, span
+from mcmc_ui.player import Axis, Caption, Layer, Line, Panel, PerStep, Points, Scene, span
 from mcmc_ui.scenes.chain_diagnostics import padded, verdict_note
 from mcmc_ui.scenes.gmm import report, runs
 from mcmc_ui.scenes.gmm.cloud import Cloud, cloud_of
@@ -17,55 +17,41 @@ from mcmc_ui.topic import Button, Note, View
 
 def scene(s: Any, result: Any) -> Scene:
     _, run = result
-    column, cloud = summary.most_separating_column(run), cloud_of(s, run.data, 0, n_panels=3)
-    chains, clusters = np.flatnonzero(run.in_same_mode), summary.occupied(run)
-    named, aligned = (draws.means[chains, ..., column] for draws in (run.parameters, run.aligned_parameters))
-    up = Axis(f"mean of {run.data.names[column]}"[:24], padded(run.data.points[:, column], 0.0))
+    column, cloud = summary.most_separating_column(run), cloud_of(s, run.data, 0)
+    chains, k = np.flatnonzero(run.in_same_mode), int(summary.occupied(run)[0])
+    named, aligned = (draws.means[chains, :, k, column] for draws in (run.parameters, run.aligned_parameters))
+    # The mean of an empty cluster is drawn from the prior, and may lie far outside the data.
+    values = run.data.points[:, column]
+    centres = summary.chain_average(run).means[summary.occupied(run), column]
+    limits = padded(np.r_[centres, named.ravel()].clip(values.min(), values.max()), 0.15)
+    up = Axis(f"mean of {run.data.names[column]}"[:24], limits)
     panels = [
         cloud.panel("cloud", _averages(s, run, cloud), "Average clusters"),
-        _traces("named", "As each chain names them", named, np.arange(run.n_components), run, up),
-        _traces("aligned", "After aligning", aligned, clusters, run, up),
+        _traces("named", f"What each chain calls cluster {k + 1}", chains, named, run, up),
+        _traces("aligned", f"Cluster {k + 1} after aligning", chains, aligned, run, up),
     ]
-    return Scene(
-        panels,
-        run.n_sweeps,
-        grid="cloud named / cloud aligned",
-        step_name="sweep",
-        **_words(s, run, named[..., clusters[0]], aligned[..., clusters[0]], int(clusters[0]) + 1),
-    )
+    grid = "cloud named / cloud aligned"
+    return Scene(panels, run.n_sweeps, grid=grid, step_name="sweep", **_words(s, run, named, aligned, k + 1))
 
 
 def _averages(s: Any, run: Any, cloud: Cloud) -> list[Layer]:
-    """Each chain's means at this sweep, and at the end the clusters that their average gives."""
-    layers: list[Layer] = [Points(cloud.x, cloud.y, cloud.size, color="muted", opacity=0.3)]
-    draws = (run.parameters if s.unaligned else run.aligned_parameters)[run.in_same_mode]
-    means = cloud.view.of_points(draws.means).swapaxes(0, 1)  # (sweep, chain, component, axis)
-    x, y = (PerStep(means[..., axis].reshape(run.n_sweeps, -1)) for axis in (0, -1))
-    names = Pick(SERIES, np.tile(np.arange(run.n_components), means.shape[1]))
-    layers.append(Points(x, 0.0 if cloud.is_line else y, 6, "diamond", "paper", 1, color=names))
-
+    """The clusters that averaging gives, rightly and wrongly."""
     occupied = np.isin(np.arange(run.n_components), summary.occupied(run))
-    at_end: dict[str, Any] = {"opacity": PerStep([0, 1], at=[0, run.n_sweeps])}
-    layers += cloud.outlines(summary.average(run), occupied, "accepted", name="aligned", **at_end)
+    layers: list[Layer] = [Points(cloud.x, cloud.y, cloud.size, color="muted", opacity=0.35)]
+    layers += cloud.outlines(summary.average(run), occupied, "accepted", name="aligned", width=3.5)
     if s.unaligned:
         wrong = summary.average(run, align=False)
-        layers += cloud.outlines(wrong, occupied, "wrong", name="not aligned", width=3.5, **at_end)
+        layers += cloud.outlines(wrong, occupied, "wrong", name="not aligned", width=3.5, dash="dot")
     return layers
 
 
-def _traces(key: str, title: str, means: np.ndarray, clusters: np.ndarray, run: Any, up: Axis) -> Panel:
+def _traces(key: str, title: str, chains: np.ndarray, means: np.ndarray, run: Any, up: Axis) -> Panel:
     sweeps = np.arange(1, run.n_sweeps + 1)
     lines = [
         Line(
-            sweeps,
-            chain[:, k],
-            born=sweeps,
-            width=1.3,
-            color=SERIES[k],
-            name=str(k + 1) * (len(clusters) < 5),
+            sweeps, mean, born=sweeps, width=1.6, color=SERIES[c], name=f"chain {c + 1}" * (key == "aligned")
         )
-        for chain in means
-        for k in clusters
+        for c, mean in zip(chains, means, strict=True)
     ]
     return Panel(key, [span(0, run.burn_in), *lines], Axis("sweep", (0, run.n_sweeps)), up, title=title)
 

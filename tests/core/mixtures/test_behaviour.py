@@ -34,7 +34,9 @@ def test_a_run_cut_short_is_not_trusted():
 
 def test_clusters_far_apart_are_not_called_stuck():
     points = np.random.default_rng(0).normal(size=(200, 2)) + np.repeat([[0], [50]], 100, axis=0)
-    assert mc.mixture_verdict(mc.gmm_gibbs(points, 2, 400, rng=0)).trusted
+    run = mc.gmm_gibbs(points, 2, 400, rng=0, start="spread")
+    assert (run.labels == run.labels[0]).all()
+    assert mc.mixture_verdict(run).trusted
 
 
 def test_the_lectures_rule_collapses_on_ten_points_and_says_so():
@@ -148,3 +150,21 @@ def test_own_rows_come_back_whole_with_clusters():
         "b,8.0,about 2,,,",
     ]
     assert result.iloc[2, 3:].tolist() == [2, 0.25, 0.75]
+
+
+def test_a_table_gives_its_measurements_and_keeps_the_classes_out_of_them():
+    table = mc.read_table(b"id,x,fixed,y,Label,note\n1,2.5,7,1,0,a\n2,,7,5,1,b\n3,1.5,7,2,1,c\n4,0,7,4,,d\n")
+    data = mc.points_from_table(table)
+    assert data.names == ("x", "y")
+    assert data.points.tolist() == [[2.5, 1], [1.5, 2], [0, 4]]
+    assert data.classes.tolist() == [0, 1, -1]
+    assert mc.points_from_table(table, ["y"], classes=None).classes is None
+    assert data.plus([[9, 9]]).classes.tolist() == [0, 1, -1, -1]
+
+
+def test_an_ellipse_lies_two_standard_deviations_out_in_every_direction():
+    truth = mc.mixture_data("stretched").truth
+    long, short, angle = (part[0] for part in projection.ellipses(truth))
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    rim = turn @ [long * np.cos(range(7)), short * np.sin(range(7))]
+    assert (rim * np.linalg.solve(truth.covariances[0], rim)).sum(axis=0) == pytest.approx(4)

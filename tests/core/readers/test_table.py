@@ -71,6 +71,22 @@ def test_encodings_from_a_path(encoding, tmp_path):
     assert table.to_numpy().tolist() == CLEAN
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Größe", "año", "preço ação", "höjd ålder", "µm °C", "durée €")),
+        ("рост и вес", "cp1251"),
+        ("身長と体重", "cp932"),
+        ("身高和体重", "gb18030"),
+        ("długość", "cp1250"),
+    ],
+)
+def test_a_few_letters_among_many_digits(name, encoding):
+    table = mc.read_table((f"id;{name}" + "\r\nP1;1,25" * 60).encode(encoding))
+    assert table.iloc[:, 1].tolist() == [1.25] * 60
+    assert table.columns[1] == name or encoding in ("gb18030", "cp1250")
+
+
 @settings(max_examples=150)
 @given(
     seed=st.integers(0, 10_000),
