@@ -129,6 +129,7 @@ from .networks.sampling import error_curves as error_curves
 from .networks.sampling import sample_network as sample_network
 from .readers.bif import read_bif as read_bif
 from .readers.binary import read_binary_table as read_binary_table
+from .readers.binary import to_binary_table as to_binary_table
 from .readers.columns import Selection as Selection
 from .readers.columns import categories as categories
 from .readers.columns import numeric_columns as numeric_columns
