@@ -1,0 +1,1 @@
+"""Samplers that improve on the random walk, one to a module, and a fair race between them."""

@@ -1,0 +1,93 @@
+"""The samplers that can enter a race, and how each is held to a budget of evaluations.
+
+One evaluation is one value of the density or one gradient. A gradient by finite differences is charged as the
+densities that it takes. Every entrant spends about a fifth of the budget warming up, whether it tunes or not.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+import mcmc_core as mc
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.targets.target import Target
+
+WARM_UP = 0.2  # of the budget
+_FIRST_TRY = 8  # steps
+
+
+@dataclass(frozen=True)
+class Entrant:
+    title: str
+    sampler: str  # its public name, so that only the samplers that race are loaded
+    adapts: bool = True
+    learns_shape: bool | None = None
+
+    def run(self, target: Target, n_steps: int, n_warm: int, start: Floats, seed: int) -> Any:
+        options: dict[str, Any] = {"n_adapt": n_warm} if self.adapts else {}
+        if self.learns_shape is not None:
+            options["learn_shape"] = self.learns_shape
+        return getattr(mc, self.sampler)(target, n_steps, start=start, rng=seed, **options)
+
+
+ENTRANTS = {
+    "metropolis": Entrant("Random walk", "adaptive_metropolis", learns_shape=False),
+    "gibbs": Entrant("Gibbs", "gibbs", adapts=False),
+    "slice": Entrant("Slice sampling", "slice_sample"),
+    "adaptive": Entrant("Adaptive Metropolis", "adaptive_metropolis"),
+    "evolution": Entrant("Differential evolution", "differential_evolution", adapts=False),
+    "tempering": Entrant("Parallel tempering", "parallel_tempering"),
+    "mala": Entrant("MALA", "mala"),
+    "hmc": Entrant("HMC", "hmc"),
+    "nuts": Entrant("NUTS", "nuts"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Spending:
+    """The part of a run that the budget paid for."""
+
+    draws: Floats  # (chain, step, dim); only a population has more than one chain
+    spent: Ints  # (step,): evaluations by the end of each step
+    n_warm: int  # steps
+    divergent: Ints  # the steps that diverged after the warm-up
+
+    @property
+    def kept(self) -> Floats:
+        return self.draws[:, self.n_warm :]
+
+    @property
+    def warm_up_cost(self) -> int:
+        return int(self.spent[: self.n_warm].max(initial=0))
+
+
+def spend(entrant: Entrant, target: Target, budget: int, start: Floats, seed: int) -> Spending:
+    """Run for as many steps as the budget allows.
+
+    What a step will cost is not always known beforehand. So trial runs find the length of the warm-up, and then
+    the run is lengthened until it overspends, and cut back. A longer run begins like a shorter one.
+    """
+
+    def trial(n_steps: int, n_warm: int) -> tuple[Any, Ints]:
+        run = entrant.run(target, n_steps, n_warm, start, seed)
+        return run, run.evaluations.sum(axis=0).cumsum()
+
+    n_warm, goal, costs = _FIRST_TRY, WARM_UP * budget, {}
+    while n_warm not in costs and len(costs) < 10:
+        costs[n_warm] = cost = int(trial(n_warm + 1, n_warm)[1][n_warm - 1])
+        if not 0.95 < cost / goal < 1.05:
+            n_warm = max(round(n_warm * min(goal / cost, 20)), 1)
+    n_warm = min(costs, key=lambda n: abs(costs[n] - goal))
+
+    n_steps = math.ceil(1.05 * n_warm * budget / costs[n_warm]) + n_warm // 50 + 1
+    run, spent = trial(max(n_steps, n_warm + 1), n_warm)
+    while spent[-1] < budget:
+        rate = (spent[-1] - spent[n_warm - 1]) / (len(spent) - n_warm)
+        run, spent = trial(len(spent) + math.ceil(1.2 * (budget - spent[-1]) / rate), n_warm)
+
+    n = int(np.searchsorted(spent, budget, side="right"))
+    diverged = np.flatnonzero(run.divergent[0, :n]) if hasattr(run, "divergent") else np.zeros(0, dtype=int)
+    return Spending(run.draws[:, :n].copy(), spent[:n], min(n_warm, n), diverged[diverged >= n_warm])

@@ -1,0 +1,101 @@
+"""Efficiency against dimension, on a Gaussian.
+
+To keep its acceptance rate as the dimension ``d`` grows, each sampler must shorten its steps. An effective draw
+then costs a random walk about ``d`` evaluations, MALA ``d^(1/3)``, and Hamiltonian Monte Carlo ``d^(1/4)``.
+
+Roberts, Gelman and Gilks (1997); Roberts and Rosenthal (1998); Beskos, Pillai, Roberts, Sanz-Serna and
+Stuart (2013).
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mcmc_core import checks
+from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.diagnostics.convergence import MIN_DRAWS, ess
+from mcmc_core.randomness import Seed, generator
+from mcmc_core.samplers.entrants import ENTRANTS, spend
+from mcmc_core.samplers.race import MAX_RACE_SIZE, MIN_BUDGET, checked_entrants
+from mcmc_core.targets.models import MAX_CORRELATION, MAX_GAUSSIAN_DIM, gaussian_target
+
+DIMENSIONS = (1, 2, 5, 10, 20, 50, 100)
+MAX_DIMENSIONS = 20  # in one experiment
+LIMITING_SLOPES = {
+    "metropolis": -1.0,
+    "gibbs": -1.0,
+    "slice": -1.0,
+    "mala": -1 / 3,
+    "hmc": -1 / 4,
+    "nuts": -1 / 4,
+}
+WALK_LIMIT = 0.3314  # a random walk's best ESS per step, times d, as d grows
+_LEAST_ESS = 10  # in each chain; below this, an estimate of the ESS is mostly its own floor
+_N_AXES = 5  # coordinates measured: all are alike
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """For each sampler, a value for each dimension."""
+
+    dims: Ints
+    budgets: Ints
+    ess: dict[str, Floats]  # of a typical coordinate
+    evaluations: dict[str, Ints]  # after the warm-up
+    mixed: dict[str, Bools]  # where False, the run was too short to measure, and the truth is likely lower
+
+    def efficiency(self, key: str) -> Floats:
+        """ESS per evaluation."""
+        return self.ess[key] / np.maximum(self.evaluations[key], 1)
+
+    def slope(self, key: str) -> float:
+        """The power of ``d`` that the efficiency follows from five dimensions up; NaN if too few runs mixed."""
+        used = self.mixed[key] & (self.dims >= 5)
+        if used.sum() < 2:
+            return math.nan
+        return float(np.polyfit(np.log(self.dims[used]), np.log(self.efficiency(key)[used]), 1)[0])
+
+
+def efficiency_by_dimension(
+    samplers: Sequence[str] = ("metropolis", "mala", "nuts"),
+    dims: ArrayLike = DIMENSIONS,
+    correlation: float = 0.0,
+    budget: int = 40_000,
+    rng: Seed = None,
+    progress: Callable[[float], None] | None = None,
+) -> Scaling:
+    """``budget`` is that for 100 dimensions. Fewer need less, and get it in proportion to ``d + 15``."""
+    keys, sizes = checked_entrants(samplers, least=1), checked_dimensions(dims)
+    rho = checks.real("The correlation", correlation, 0, MAX_CORRELATION)
+    budget = checks.count("The budget", budget, 10 * MIN_BUDGET, MAX_RACE_SIZE // MAX_GAUSSIAN_DIM)
+    budgets, rng = budget * (sizes + 15) // 115, generator(rng)
+    rows: dict[str, list[tuple[float, int, bool]]] = {key: [] for key in keys}
+    for dim, share in zip(sizes.tolist(), budgets.tolist(), strict=True):
+        start = math.sqrt(1 - rho) * rng.standard_normal(dim) + math.sqrt(rho) * rng.standard_normal()
+        seed = int(rng.integers(2**63))
+        for index, key in enumerate(keys):
+            if progress:
+                progress(float((sizes[sizes < dim].sum() + dim * index / len(keys)) / sizes.sum()))
+            run = spend(ENTRANTS[key], gaussian_target(dim, rho), share, start, seed)
+            typical = _typical_ess(run.kept)
+            cost = int(run.spent.max(initial=0)) - run.warm_up_cost
+            rows[key].append((typical, cost, typical >= _LEAST_ESS * len(run.kept)))
+    columns = ({key: np.array([row[k] for row in rows[key]]) for key in keys} for k in range(3))
+    return Scaling(sizes, budgets, *columns)
+
+
+def checked_dimensions(dims: ArrayLike) -> Ints:
+    """Different dimensions, in rising order."""
+    sizes = np.unique(checks.finite_array("The dimensions", dims, ndim=1))
+    checks.count("The number of dimensions to try", len(sizes), high=MAX_DIMENSIONS)
+    return np.array([checks.count("A dimension", size, high=MAX_GAUSSIAN_DIM) for size in sizes])
+
+
+def _typical_ess(draws: Floats) -> float:
+    """By the coordinates' mean autocorrelation time."""
+    if draws.shape[1] < MIN_DRAWS:
+        return math.nan
+    return 1 / float(np.mean([1 / ess(draws[:, :, axis]) for axis in range(min(draws.shape[2], _N_AXES))]))

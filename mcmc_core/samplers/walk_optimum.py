@@ -1,0 +1,87 @@
+"""The acceptance rate at which a random walk moves furthest, on standard normals in ``d`` dimensions.
+
+Progress is the mean squared jump, counting 0 for a rejection. A step of length ``R`` changes ``log p~`` by a
+normal amount with mean ``-R^2 / 2`` and variance ``R^2``, so it is accepted with probability ``2 Phi(-R / 2)``.
+Averaging over ``R = sigma chi_d`` gives the exact curves. As ``d`` grows the best ``sigma`` nears
+``2.38 / sqrt(d)``, and its acceptance rate falls from 0.44 to 0.234.
+
+Roberts, Gelman and Gilks (1997), "Weak convergence and optimal scaling of random walk Metropolis algorithms".
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtr
+
+from mcmc_core import checks
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.metropolis.proposals import RandomWalk
+from mcmc_core.metropolis.sampler import metropolis_hastings
+from mcmc_core.randomness import Seed, generator
+from mcmc_core.samplers.scaling import checked_dimensions
+from mcmc_core.targets.models import gaussian_target
+
+LIMIT = 0.234
+MIN_WALK, MAX_WALK = 500, 50_000  # steps at each step size
+_LENGTHS = np.array([0.4, 0.8, 1.2, 1.6, 2.0, 2.4, 2.9, 3.5, 4.4, 6.0])  # sigma sqrt(d)
+_NEAR_PEAK = slice(2, 9)
+_CURVE = np.geomspace(0.02, 200, 160)
+
+
+def exact_walk(dim: int, sigma: Floats) -> tuple[Floats, Floats]:
+    """The acceptance rate and the mean squared jump. A normal over a chi is Student's t, whence the closed form."""
+    rate = 2 * stdtr(dim, -sigma * math.sqrt(dim) / 2)
+    return rate, sigma**2 * dim * 2 * stdtr(dim + 2, -sigma * math.sqrt(dim + 2) / 2)
+
+
+def exact_best_acceptance(dim: int) -> float:
+    rate, jump = exact_walk(dim, np.linspace(2.3, 2.5, 2001) / math.sqrt(dim))
+    return float(rate[jump.argmax()])
+
+
+@dataclass(frozen=True, eq=False)
+class AcceptanceSweep:
+    dims: Ints
+    sigmas: Floats  # (dimension, step size), like the next two
+    acceptance: Floats
+    jump: Floats
+
+    @property
+    def best(self) -> Floats:
+        """For each dimension, the acceptance rate at the top of a smooth curve through the measured jumps."""
+        grid = np.log(np.geomspace(*_LENGTHS[_NEAR_PEAK][[0, -1]], 200))
+
+        def smooth(values: Floats) -> Floats:
+            return np.polyval(np.polyfit(np.log(_LENGTHS[_NEAR_PEAK]), values[_NEAR_PEAK], 3), grid)
+
+        peaks = [smooth(jump**0.5).argmax() for jump in self.jump]
+        return np.array([smooth(rate)[peak] for rate, peak in zip(self.acceptance, peaks, strict=True)])
+
+    @property
+    def exact_best(self) -> Floats:
+        return np.array([exact_best_acceptance(dim) for dim in self.dims.tolist()])
+
+    def exact_curve(self, dim: int) -> tuple[Floats, Floats]:
+        """Acceptance rates from nearly 1 to nearly 0, and the jump at each."""
+        return exact_walk(dim, _CURVE / math.sqrt(dim))
+
+
+def best_acceptance(
+    dims: ArrayLike = (1, 2, 5, 20, 100), n_steps: int = 5_000, rng: Seed = None
+) -> AcceptanceSweep:
+    """Run a random walk at ten step sizes in each dimension, from an exact draw."""
+    sizes, rng = checked_dimensions(dims), generator(rng)
+    n_steps = checks.count("The number of steps", n_steps, MIN_WALK, MAX_WALK)
+    sigmas = _LENGTHS / np.sqrt(sizes)[:, None]
+    acceptance, jump = np.empty_like(sigmas), np.empty_like(sigmas)
+    for i, dim in enumerate(sizes.tolist()):
+        start, seed = rng.standard_normal(dim), int(rng.integers(2**63))
+        for k, sigma in enumerate(sigmas[i].tolist()):
+            run = metropolis_hastings(gaussian_target(dim), RandomWalk(sigma), n_steps, start, rng=seed)
+            if k == 0:  # one seed gives every step size the same noise, so its lengths are found once
+                lengths = ((run.proposed - run.current) ** 2).sum(axis=2) / sigma**2
+            chance = run.acceptance_probability  # less noisy than the decisions themselves
+            acceptance[i, k], jump[i, k] = chance.mean(), sigma**2 * (chance * lengths).mean()
+    return AcceptanceSweep(sizes, sigmas, acceptance, jump)
