@@ -143,12 +143,17 @@ from .readers.picture import read_image as read_image
 from .readers.picture import read_picture as read_picture
 from .readers.table import read_table as read_table
 from .samplers.adaptive import adaptive_metropolis as adaptive_metropolis
+from .samplers.entrants import ENTRANTS as ENTRANTS
 from .samplers.evolution import differential_evolution as differential_evolution
 from .samplers.hamiltonian import hmc as hmc
 from .samplers.langevin import mala as mala
 from .samplers.no_u_turn import nuts as nuts
+from .samplers.race import race_samplers as race_samplers
+from .samplers.review import review_draws as review_draws
+from .samplers.scaling import efficiency_by_dimension as efficiency_by_dimension
 from .samplers.slice import slice_sample as slice_sample
 from .samplers.tempering import parallel_tempering as parallel_tempering
+from .samplers.walk_optimum import best_acceptance as best_acceptance
 from .starts import spread_out as spread_out
 from .targets.catalogue import CATALOGUE as CATALOGUE
 from .targets.catalogue import catalogue_target as catalogue_target
