@@ -10,10 +10,9 @@ from mcmc_core.errors import InputError
 
 Source: TypeAlias = str | os.PathLike[str] | bytes
 
-# A table of numbers has too few letters to tell similar encodings apart: offered more than these, chardet
-# reads "Größe" as Chinese. Any other encoding garbles only letters, never digits or separators.
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_LEGACY = ("cp1252", "cp1251", "mac_roman", "cp932")
+# A table of numbers has too few letters to tell legacy encodings apart: offered more than Excel's Western
+# one, chardet reads "Größe" as Russian or Chinese. The others garble letters, never digits or separators.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 def load_bytes(source: Source, max_bytes: int) -> bytes:
@@ -35,7 +34,7 @@ def load_bytes(source: Source, max_bytes: int) -> bytes:
 
 def decode(data: bytes, remedy: str = "Save it as plain text.") -> str:
     """The text in a file's bytes, with ``\\n`` ending each line."""
-    encoding = chardet.detect(data, include_encodings=_UNICODE + _LEGACY, max_bytes=len(data) + 1)["encoding"]
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError(f"This file does not hold text. {remedy}")
     return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")

@@ -82,7 +82,7 @@ def _holds_data(row: list[str], numeric: list[int]) -> bool:
 
 
 def _is_incomplete_data(row: list[str], numeric: list[int]) -> bool:
-    """Under the header, a row with any number or answer, or with ``NA`` for all, is data. Units are neither."""
+    """Under the header, a row with any number or answer, or with ``NA`` for all, is data, not units."""
     cells = [row[j] for j in numeric if j < len(row)]
     has_value = any(is_number(cell) or _ANSWER.fullmatch(cell) for cell in cells)
     return has_value or not (_filled(row, numeric) or "-" in cells)
