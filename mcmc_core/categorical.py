@@ -3,9 +3,11 @@
 To draw from a row, lay its entries end to end on [0, 1) and take the state on which a uniform u falls.
 """
 
+import math
 import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 
 import numpy as np
 
@@ -68,3 +70,9 @@ def log_of(probabilities: Floats) -> Floats:
     """The logarithm, which is minus infinity for an impossible state."""
     with np.errstate(divide="ignore"):
         return np.log(probabilities)
+
+
+def probability_text(p: float) -> str:
+    """A probability as someone would type it, losing nothing: 0.25, 1/3 or 0.123456789012."""
+    decimal, fraction = f"{p:.12g}", Fraction(p).limit_denominator(1_000)
+    return str(fraction) if len(decimal) > 8 and math.isclose(fraction, p, rel_tol=1e-12) else decimal

@@ -6,6 +6,7 @@ converges to pi, in the end at the rate |lambda_2|^t. Detailed balance, pi_i P_i
 for stationarity but is not needed for it.
 """
 
+import math
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from mcmc_core.randomness import Seed
 
 MAX_STATES = 300
 MAX_EVOLUTION_STEPS = 10_000
+NEGLIGIBLE = 1e-12  # a smaller distance is lost in rounding
 
 Start: TypeAlias = int | str | Sequence[float] | Floats  # a state's number or name, or a distribution
 
@@ -47,6 +49,15 @@ class Evolution:
     def eigenvalue_rate(self) -> Floats:
         """The first distance times |lambda_2|^t: the slope that ``distance`` ends up with, at worst."""
         return self.distance[0] * self.second_eigenvalue ** np.arange(len(self.distributions))
+
+    @property
+    def measured_rate(self) -> float:
+        """The factor by which the distance shrank per step, late in the run but above rounding noise."""
+        distance = self.distance
+        last = int(np.flatnonzero(distance > NEGLIGIBLE).max(initial=0))
+        if last == 0:
+            return 0.0 if distance[0] > NEGLIGIBLE else math.nan
+        return float((distance[last] / distance[last // 2]) ** (1 / (last - last // 2)))
 
     def steps_to_within(self, distance: float) -> int | None:
         """The first step that is this close to stationarity, or None if there is none."""

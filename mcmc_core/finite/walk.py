@@ -14,6 +14,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.categorical import cumulative
 from mcmc_core.compiled import kernel
+from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.estimate import Estimate
 from mcmc_core.randomness import Seed, streams
 
@@ -26,7 +27,8 @@ GUIDE = 256  # a power of two, so that u * GUIDE is exact
 
 
 @kernel
-def _walk(ends: Floats, guide: Ints, u: Floats, states: Ints) -> None:
+def walk_from(ends: Floats, guide: Ints, u: Floats, states: Ints) -> None:
+    """``ends[i]`` holds the running sums of row i of P, and ``guide`` a state at or before the right one."""
     state = np.uint64(states[0])  # unsigned, which spares a test for negative indices at each look-up
     for t in range(len(u)):
         row = state
@@ -95,6 +97,12 @@ class Walk:
             return [Estimate(float(share)) for share in shares]
         return _estimates(shares, visit_variance(self.chain.P, self.long_run, len(path)), len(path))
 
+    def diagnosis(self, state: int) -> Diagnosis:
+        """The diagnostics of all the walkers' time in one state. Its exact share needs a unique pi."""
+        pi = self.chain.stationary_distributions
+        exact = float(pi[0, state]) if len(pi) == 1 else None
+        return diagnose(self.states[:, 1:] == state, exact, f"the share of {self.chain.states[state]}")
+
 
 def simulate(chain: "MarkovChain", pi_0: Floats, n_steps: int, n_walkers: int, rng: Seed) -> Walk:
     """Walkers that start from ``pi_0``, each with a stream of its own."""
@@ -108,7 +116,7 @@ def simulate(chain: "MarkovChain", pi_0: Floats, n_steps: int, n_walkers: int, r
     start_stream, *walker_streams = streams(rng, 1 + n_walkers)
     states[:, 0] = cumulative(pi_0).searchsorted(start_stream.random(n_walkers), side="right")
     for walker, stream in enumerate(walker_streams):
-        _walk(ends, guide, stream.random(out=u[walker]), states[walker])
+        walk_from(ends, guide, stream.random(out=u[walker]), states[walker])
     return Walk(chain, states, u)
 
 

@@ -25,22 +25,16 @@ from mcmc_core.randomness import Seed, generator
 COARSE = 0.05  # a grain above this leaves the error bars too wide to be of use
 
 
-def table_rows(net: BayesNet, node: int, x: Ints) -> Ints:
-    """The row of the node's table that each sample's parents select. ``x`` is (node, sample)."""
-    rows = np.zeros(x.shape[1], dtype=np.intp)
-    for parent in net.parents[node]:
-        rows *= net.sizes[parent]
-        rows += x[parent]
-    return rows
-
-
 def draw_forward(net: BayesNet, clamped: Observed, u: Floats) -> tuple[Ints, Floats]:
     """(sample, node) states and each sample's log weight, from (sample, node) uniforms."""
     x = np.zeros(u.shape[::-1], dtype=np.uint8)
     log_weights = np.zeros(len(u))
     for node, table in enumerate(net.tables):
         table = table.reshape(-1, net.sizes[node])
-        rows = table_rows(net, node, x)
+        rows = np.zeros(len(u), dtype=np.intp)  # the row of the table that each sample's parents select
+        for parent in net.parents[node]:
+            rows *= net.sizes[parent]
+            rows += x[parent]
         if node in clamped:
             x[node] = clamped[node]
             log_weights += log_of(table[:, clamped[node]]).take(rows)
@@ -74,7 +68,6 @@ class ForwardRun(NetworkRun):
 
     @property
     def ess(self) -> float:
-        """How many samples of equal weight would do as well."""
         return effective_size(self.weights) if self.n_kept else 0.0
 
     @property
@@ -82,10 +75,14 @@ class ForwardRun(NetworkRun):
         """The estimate of P(evidence): the mean weight, or the share that was kept."""
         return float(np.exp(self.log_weights).mean())
 
-    def table_row(self, node: int, n_samples: int) -> Floats:
-        """(sample, state): P(node | parents) as the first so many samples met it."""
-        rows = table_rows(self.net, node, self.draws[:n_samples].T)
-        return self.net.tables[node].reshape(-1, self.net.sizes[node])[rows]
+    def table_row(self, sample: int, node: int) -> Floats:
+        """P(node | parents) as one sample met it."""
+        return self.net.tables[node][tuple(self.draws[sample, parent] for parent in self.net.parents[node])]
+
+    def stretch(self, sample: int, node: int) -> tuple[float, float]:
+        """The stretch of [0, 1) that belongs to the state that the node took."""
+        ends, state = cumulative(self.table_row(sample, node)), self.draws[sample, node]
+        return float(ends[state - 1]) if state else 0.0, float(ends[state])
 
     @cached_property
     def grain(self) -> float:

@@ -53,13 +53,18 @@ class NetworkGibbsRun(NetworkRun):
 
     def indicator(self, node: int, state: int) -> Floats:
         """(chain, sweep) after the burn-in: 1 where the node has the state."""
-        return (state == self.samples[:, node].reshape(-1, len(self.draws)).T).astype(float, order="C")
+        return np.equal(self.samples[:, node].reshape(-1, len(self.draws)).T, state).astype(float, order="C")
 
     def chain_frequencies(self, node: int) -> Floats:
         """(chain, state): each chain's own raw shares."""
         return np.transpose(
             [self.indicator(node, state).mean(axis=1) for state in range(self.net.sizes[node])]
         )
+
+    def chain_running(self, node: int, state: int, n_sweeps: Ints) -> Floats:
+        """(count, chain): each chain's raw share of a state in its first so many counted sweeps."""
+        sums = np.pad(self.indicator(node, state).cumsum(axis=1), ((0, 0), (1, 0)))
+        return sums[:, n_sweeps].T / np.where(n_sweeps > 0, n_sweeps, np.nan)[:, None]
 
     def diagnosis(self, name: str, state: str, exact: Marginals | None = None) -> Diagnosis:
         """The full diagnostics of one marginal."""
@@ -75,24 +80,15 @@ class NetworkGibbsRun(NetworkRun):
         return stretches
 
     @cached_property
-    def mixing(self) -> dict[int, tuple[Floats, Floats]]:
-        """For each free node, its states' R-hats and effective sample sizes; NaN if a state never changed."""
+    def mixing(self) -> dict[int, Floats]:
+        """For each free node, two rows: its states' R-hats, and their effective sample sizes."""
         mixing = {}
         for node in self.free:
             size = self.net.sizes[node]
-            rhats, sizes = np.full((2, size), math.nan)
-            for state in np.flatnonzero(self.frequencies[node][: 1 if size == 2 else size]):  # two are one
-                halves = convergence.split(self.indicator(node, state))
-                if halves.shape[1] >= 2 and convergence.moved(halves):
-                    rhats[state], sizes[state] = (
-                        convergence.plain_rhat(halves),
-                        convergence.effective_size(halves),
-                    )
-                elif (
-                    halves.shape[1] >= 2 and halves.min() < halves.max()
-                ):  # each chain froze in its own state
-                    rhats[state] = math.inf
-            mixing[node] = (rhats[[0, 0]], sizes[[0, 0]]) if size == 2 else (rhats, sizes)
+            if size == 2:  # each state is the other's mirror image
+                mixing[node] = np.transpose([_mixing(self.indicator(node, 0))] * 2)
+            else:
+                mixing[node] = np.transpose([_mixing(self.indicator(node, state)) for state in range(size)])
         return mixing
 
     @cached_property
@@ -175,6 +171,16 @@ def sample_gibbs(
     for chain, stream in enumerate(chain_streams):
         _run_chain(sweep, starts[chain], stream.random(out=u[chain]), draws[chain], np.empty((0, 0, 2)))
     return NetworkGibbsRun(net, observed, "gibbs", starts, draws, u, burn_in, blocking, sweep)
+
+
+def _mixing(indicator: Floats) -> tuple[float, float]:
+    """R-hat and the effective sample size; NaN for a state that never came or went."""
+    halves = convergence.split(indicator)
+    if halves.shape[1] < 2 or halves.min() == halves.max():
+        return math.nan, math.nan
+    if not convergence.moved(halves):  # each chain froze, and not all in the same state
+        return math.inf, math.nan
+    return convergence.plain_rhat(halves), convergence.effective_size(halves)
 
 
 def _run_chain(sweep: Schedule, start: Ints, u: Floats, draws: Ints, stretches: Floats) -> None:

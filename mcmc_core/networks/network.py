@@ -129,10 +129,12 @@ class BayesNet:
         """P(evidence), which is also the share of its samples that rejection keeps."""
         return math.exp(elimination.log_total(self.factors(self.observe(evidence)), self.sizes))
 
-    def with_table(self, name: str, table: ArrayLike) -> "BayesNet":
-        """A copy of the network with one table replaced."""
-        changed = self.nodes[self.number(name)]
-        return BayesNet(replace(node, table=table) if node is changed else node for node in self.nodes)
+    def with_tables(self, tables: Mapping[str, ArrayLike]) -> "BayesNet":
+        """A copy of the network with some nodes' tables replaced."""
+        if not isinstance(tables, Mapping):
+            raise InputError("tables must map nodes to their new tables, as in {'rain': [0.2, 0.8]}.")
+        changed = {self.number(name): table for name, table in tables.items()}
+        return BayesNet(replace(node, table=changed.get(i, node.table)) for i, node in enumerate(self.nodes))
 
     def label(self, marginals: Mapping[int, Floats], observed: Observed) -> Marginals:
         """The unobserved nodes' marginals under their names, with certainty for the observed ones."""

@@ -47,6 +47,11 @@ class NetworkRun(ABC):
     def verdict(self) -> Verdict:
         """How far the run can be trusted, judged without the exact answer."""
 
+    @property
+    @abstractmethod
+    def ess(self) -> float:
+        """How many independent samples of equal weight would do as well."""
+
     @abstractmethod
     def _usual_errors(self, node: int) -> tuple[Floats, float]:
         """The usual standard error of each of a node's states, and the grain."""

@@ -58,6 +58,7 @@ class ErrorCurves:
 
     n_samples: Ints
     errors: dict[str, Floats]  # by method; NaN while some run has no sample that counts
+    n_repeats: int
 
 
 def error_curves(
@@ -94,7 +95,7 @@ def error_curves(
                 truth = np.array(list(exact[net.names[node]].values()))
                 squares.append(((run.running(node, counts) - truth) ** 2).mean(axis=1))
         errors[label] = np.sqrt(np.mean(squares, axis=0))
-    return ErrorCurves(counts, errors)
+    return ErrorCurves(counts, errors, n_repeats)
 
 
 def _checked_size(net: BayesNet, n_samples: int) -> int:

@@ -18,8 +18,6 @@ MAX_BIF_LINES = 100_000
 _COMMENT = r"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/"
 _BLANK = re.compile(rf"(?:[\s;]++|{_COMMENT})*+")
 _TEXT = re.compile(rf'(?:[^{{}};"/]++|"[^"\n]*+"|{_COMMENT}|/(?!\*))*+')
-_QUOTE_ORMAX_BIF_LINES = 100_000
-
 _QUOTE_OR_COMMENT = re.compile(rf'("[^"\n]*+")|{_COMMENT}')
 _PROPERTY = re.compile(r'property\b(?:[^;"]++|"[^"]*+")*+', re.IGNORECASE)
 _KEYWORD = re.compile(r"(network|variable|probability)\b", re.IGNORECASE)

@@ -6,6 +6,7 @@ State names may stand above the matrix, beside it, or both. An empty cell is 0.
 import math
 import re
 import reprlib
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,12 +15,13 @@ from mcmc_core.errors import InputError
 from mcmc_core.finite.chain import MAX_STATES, MarkovChain
 from mcmc_core.readers.cells import is_number, parse_number
 from mcmc_core.readers.files import Source, load_bytes
-from mcmc_core.readers.grid import is_caption, read_grid
+from mcmc_core.readers.grid import as_columns, is_caption, read_grid
 
 MAX_MATRIX_BYTES = 3_000_000
 
 Cells = list[list[str]]
 
+_TOTAL = re.compile(r"(row |column )?(totals?|sums?)|Σ", re.IGNORECASE)
 _BRACKETS = re.compile(rb"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?\[([-+\d\s.,;/eE\[\]]*)\]\)?;?\s*")
 
 
@@ -29,18 +31,18 @@ def read_transition_matrix(source: Source) -> MarkovChain:
 
 
 def read_matrix_cells(source: Source) -> Cells:
-    """The matrix as it was written, in a square of text whose first row and column name the states."""
+    """The matrix as it was written, as text: each row begins with its state's name."""
     data = load_bytes(source, MAX_MATRIX_BYTES)
     grid = _bracketed(data) or read_grid(data)
     while len(grid) > 2 and is_caption(grid[-1]) and len(grid) > len(grid[0]):  # a footnote
         grid.pop()
     if max(len(grid), len(grid[0])) > MAX_STATES + 1:
         raise InputError(f"The matrix has over {MAX_STATES} states, which is the most allowed.")
-    above, beside, body = ([], [], grid) if _is_stochastic(grid) else _split_names(grid)
+    above, beside, body = ([], [], grid) if _is_stochastic(grid) else _split_names(_without_extras(grid))
     if len(body) != len(body[0]):
         raise InputError(
             f"The matrix has {len(body)} row(s) of {len(body[0])} number(s). "
-            "It needs one row and one column for each state, and no totals."
+            "It needs one row and one column for each state."
         )
     names = (above if _are_words(above) and not _are_words(beside) else beside or above) or [
         str(number) for number in range(1, len(body) + 1)
@@ -48,17 +50,19 @@ def read_matrix_cells(source: Source) -> Cells:
     if above and beside and names is beside:
         order = _column_order(above, beside)
         body = [[row[column] for column in order] for row in body]
-    return [["", *names], *([name, *row] for name, row in zip(names, body, strict=True))]
+    return [[name, *row] for name, row in zip(names, body, strict=True)]
 
 
-def parse_cells(cells: Cells) -> tuple[list[list[float]], list[str]]:
-    """The numbers and the state names in such a square."""
-    names = [row[0] for row in cells[1:]]
-    P = [[parse_number(cell) if cell.strip() else 0.0 for cell in row[1:]] for row in cells[1:]]
+def parse_cells(cells: Sequence[Sequence[str]]) -> tuple[list[list[float]], list[str]]:
+    """The numbers and the state names in such rows."""
+    if any(len(row) != len(cells) + 1 for row in cells):
+        raise InputError("Each row of the matrix needs a name, and then one entry for each state.")
+    names = [row[0].strip() for row in cells]
+    P = [[parse_number(cell) if cell.strip() else 0.0 for cell in row[1:]] for row in cells]
     for i, j in np.argwhere(np.isnan(P)):
         raise InputError(
             f"The entry from {reprlib.repr(names[i])} to {reprlib.repr(names[j])} is "
-            f"{reprlib.repr(cells[i + 1][j + 1])}, which is not a number. Write it like 0.25 or 1/4."
+            f"{reprlib.repr(cells[i][j + 1])}, which is not a number. Write it like 0.25 or 1/4."
         )
     return P, names
 
@@ -98,6 +102,17 @@ def _bracketed(data: bytes) -> Cells | None:
                 f"Row {number} has {len(row)} number(s), but row 1 has {len(rows[0])}. Even them up."
             )
     return rows
+
+
+def _without_extras(grid: Cells) -> Cells:
+    """A table with a header, without its totals and remarks, and with its column of names first."""
+    if not _are_words(grid[0]) or len(grid) < 3:
+        return grid
+    rows = [grid[0], *(row for row in grid[1:] if not _TOTAL.fullmatch(row[0]))]
+    columns = [column for column in as_columns(rows) if not _TOTAL.fullmatch(column[0])]
+    texts = [column for column in columns if any(column[1:]) and not any(map(is_number, column[1:]))]
+    names = [column for column in texts if set(column[1:]) <= set(grid[0])] or texts
+    return as_columns(names[:1] + [column for column in columns if column not in texts] or [[""]])
 
 
 def _split_names(grid: Cells) -> tuple[list[str], list[str], Cells]:

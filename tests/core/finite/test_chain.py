@@ -31,6 +31,7 @@ def test_the_lectures_chain():
     np.testing.assert_allclose(evolution.distance, 4 / 11 * 0.1 ** np.arange(5))
     np.testing.assert_allclose(evolution.eigenvalue_rate, evolution.distance)
     assert evolution.steps_to_within(0.01) == 2
+    assert chain.evolve(100).measured_rate == pytest.approx(0.1, rel=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -90,12 +90,12 @@ def test_markov_blankets():
 
 def test_an_edited_table_changes_the_copy_only():
     net = mc.preset_network("sprinkler")
-    edited = net.with_table("cloudy", [0.66, 0.33])
+    edited = net.with_tables({"cloudy": [0.66, 0.33]})
     assert edited.exact()["rain"]["yes"] == pytest.approx(0.6)
     assert edited.rounded_rows == ["The table of 'cloudy' summed to 0.99."]
     assert net.exact()["rain"]["yes"] == pytest.approx(0.5)
     with pytest.raises(mc.InputError, match=r"'rain', in the row for cloudy = no, sums to 0\.9"):
-        net.with_table("rain", [[0.8, 0.2], [0.1, 0.8]])
+        net.with_tables({"rain": [[0.8, 0.2], [0.1, 0.8]]})
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_odd_arguments_give_a_result_or_a_message(a, b):
         lambda: mc.BayesNet([mc.Node(a, ["only"], b, [1])]).exact(),
         lambda: net.exact(a),
         lambda: net.exact({"rain": a}),
-        lambda: net.with_table(a, b).exact(),
+        lambda: net.with_tables({str(a): b}).exact(),
         lambda: mc.sample_network(a).estimates,
         lambda: mc.sample_network(net, a, n_samples=b).estimates,
         lambda: mc.sample_network(net, None, a, 10, b).estimates,

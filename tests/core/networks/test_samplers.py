@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mcmc_core as mc
+from mcmc_core.networks.conditional import conditional
 
 YES_NO = ["yes", "no"]
 SYMPTOMS = {"xray": "yes", "dysp": "yes"}
@@ -74,6 +75,10 @@ def test_each_gibbs_draw_has_the_chance_that_the_joint_gives_it(
             total = joint[tuple(slice(None) if i in block else x[i] for i in range(len(x)))].sum()
             low, high = stretch[block].T
             assert np.prod(high - low) == pytest.approx(joint[tuple(x)] / total)
+            working = conditional(net, block, x)
+            assert not working.is_complete or working.probabilities[working.present] == pytest.approx(
+                np.prod(high - low)
+            )
             assert ((low <= u[block]) & (u[block] < high)).all()
 
 
@@ -184,7 +189,7 @@ def test_gibbs_starts_where_no_forward_sample_fits_the_evidence():
 
 @pytest.mark.parametrize("method", ["ancestral", "weighting", "gibbs"])
 def test_a_state_that_was_never_seen_has_an_error_bar(method):
-    net = mc.preset_network("sprinkler").with_table("cloudy", [1e-7, 1 - 1e-7])
+    net = mc.preset_network("sprinkler").with_tables({"cloudy": [1e-7, 1 - 1e-7]})
     estimate = mc.sample_network(net, None, method, 1_000, rng=0).estimates["cloudy"]["yes"]
     assert estimate.value == 0
     assert 1e-3 < estimate.standard_error < 0.02
