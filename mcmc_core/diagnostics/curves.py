@@ -12,11 +12,13 @@ from mcmc_core.diagnostics.convergence import (
     autocorrelation_time,
     autocovariance,
     moved,
+    rhat,
     standardised,
 )
 from mcmc_core.estimate import Z_95
 
 MAX_RANK_BINS = 200
+MAX_RHAT_POINTS = 200
 
 
 def autocorrelation(x: ArrayLike, max_lag: int | None = None) -> Floats:
@@ -63,6 +65,14 @@ def running_mean(x: ArrayLike, n_points: int = 400) -> RunningMean:
         return RunningMean(
             n_draws, centre + unit * by_chain, centre + unit * by_chain.mean(axis=0), unit * error
         )
+
+
+def running_rhat(x: ArrayLike, n_points: int = 40) -> tuple[Ints, Floats]:
+    """Numbers of draws ``n``, evenly spread, and the R-hat of the first ``n`` draws of each chain."""
+    chains = as_chains(x)
+    n_points = checks.count("n_points", n_points, high=MAX_RHAT_POINTS)
+    n_draws = np.unique(np.ceil(np.linspace(chains.shape[1], 0, n_points, endpoint=False)).astype(np.int64))
+    return n_draws, np.array([rhat(chains[:, :n]) for n in n_draws])
 
 
 def rank_histogram(x: ArrayLike, n_bins: int = 20) -> Floats:

@@ -88,7 +88,8 @@ def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsChec
 def _statistics(target: Target) -> list[_Statistic]:
     statistics = [statistic for axis in range(target.dim) for statistic in _of_one_coordinate(target, axis)]
     exact = target.exact
-    # Right margins can still hide a wrong shape. Both of these are bounded, so their errors always exist.
+    # Right margins can still hide a wrong shape. The height score is p~ at a draw, squashed into (0, 1),
+    # and the link is a squashed covariance. Both are bounded, so their errors always exist.
     u = np.random.default_rng(0).random((1000, target.dim))
     points = np.column_stack([exact.marginal(i).quantile(u[:, i]) for i in range(target.dim)])
     log_p = log_densities(target, points)
@@ -96,7 +97,7 @@ def _statistics(target: Target) -> list[_Statistic]:
     if log_p.size and np.ptp(log_p) > 1e-6:
         typical = np.quantile(log_p, 0.5 if target.dim == 1 else 0.8)
         height = exact.expectation(lambda x: expit(target.log_density(x) - typical))
-        name = "the target's height at the draws"
+        name = "the height score"
         statistics.append(_Statistic(name, lambda x: expit(log_densities(target, x) - typical), height, 0.0))
     if target.dim == 2:
         (x_low, x_mid, x_high), (y_low, y_mid, y_high) = (
@@ -185,8 +186,7 @@ def _verdict(
     if mixing:
         return judge(mixing, "run for longer, drop a burn-in, or change the step size")
     if wrong := [c for c in comparisons if c.disagrees]:
-        worst = max(wrong, key=lambda c: c.estimate.errors_from(c.exact_value))
-        gap = describe_gap(worst.label, worst.estimate, worst.exact_value)
+        gap = describe_gap(wrong[0].label, wrong[0].estimate, wrong[0].exact_value)
         if not any(c.disagrees for c in later):
             return Verdict(
                 "disagrees", f"The burn-in was kept: {gap}. Drop the first {burn_in:,} draws or more."

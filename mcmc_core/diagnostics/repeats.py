@@ -98,7 +98,8 @@ class Repeats:
         """What the runs show, in words."""
         runs = f"the {self.values.size:,} estimates"
         if math.isnan(self.exact):
-            return f"There is no exact value to compare with: {runs} have standard deviation {significant(self.sd, 2)}."
+            spread = significant(self.sd, 2)
+            return f"There is no exact value to compare with: {runs} have standard deviation {spread}."
         mean, exact = distinguishable(self.mean.value, self.exact)
         if self.is_biased:
             finding = (

@@ -16,7 +16,7 @@ from mcmc_core.diagnostics.moments import has_moment
 from mcmc_core.diagnostics.repeats import MAX_REPEATS, N_REPEATS, Repeats, repeat
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
-from mcmc_core.metropolis.proposals import Proposal
+from mcmc_core.metropolis.proposals import MULTIPLY, Proposal
 from mcmc_core.metropolis.record import MetropolisRun
 from mcmc_core.metropolis.sampler import check_pair, metropolis_hastings
 from mcmc_core.metropolis.theory import check_one_dimension, long_run
@@ -25,6 +25,19 @@ from mcmc_core.targets.target import Target
 
 MAX_STEP_SIZES = 200
 MAX_EXPERIMENT_STEPS = 200_000_000  # over all the runs of one experiment
+_N_TRACED = 500
+
+
+def typical_step(target: Target, proposal: Proposal) -> float:
+    """A first guess at the step size: 2.4 standard deviations, which is best for a normal target.
+
+    Quantiles stand in for the standard deviation, so that it exists for any target.
+    """
+    check_one_dimension(target, proposal)
+    low, high = target.sketch.marginal(0).quantile(np.array([0.16, 0.84]))
+    if proposal.kind == MULTIPLY:
+        low, high = np.log(np.maximum([low, high], np.finfo(float).tiny))
+    return 2.4 * float(high - low) / 2
 
 
 def race_step_sizes(
@@ -57,6 +70,7 @@ class StepSizeSweep:
     ess: Floats
     exact_acceptance_rate: Floats
     exact_ess: Floats
+    traces: Floats  # (step size, draw): how each run's first chain began
 
     @property
     def best(self) -> int | None:
@@ -80,7 +94,7 @@ def sweep_step_size(
     """Measure the first coordinate at each step size, on one seed. ``options`` go to the sampler."""
     sizes = _step_sizes(target, proposal, sigmas)
     _check_total(len(sizes), n_steps, options.get("n_chains", 1), target.dim)
-    seed, rows = _shared_seed(rng), []
+    seed, rows, traces = _shared_seed(rng), [], []
     for sigma in sizes:
         run = metropolis_hastings(target, proposal.with_step_size(sigma), n_steps, rng=seed, **options)
         x = run.kept(burn_in)[:, :, 0]
@@ -89,7 +103,9 @@ def sweep_step_size(
             limit = long_run(target, run.proposal)
             exact = (limit.acceptance_rate, x.size / limit.autocorrelation_time)
         rows.append((sigma, run.accepted[:, int(burn_in) :].mean(), ess_mean(x), *exact))
-    return StepSizeSweep(*np.array(rows).T)
+        traces.append(run.draws[0, :_N_TRACED, 0].copy())
+    sizes_run, acceptance, ess, exact_acceptance, exact_ess = np.array(rows).T
+    return StepSizeSweep(sizes_run, acceptance, ess, exact_acceptance, exact_ess, np.array(traces))
 
 
 def repeat_metropolis(

@@ -155,6 +155,11 @@ class DriftingWalk(Proposal):
     def shift(self) -> float | Sequence[float]:
         return self.drift
 
+    def with_step_size(self, sigma: float) -> Self:
+        """The drift grows in proportion, which keeps the proposal's shape."""
+        drift = np.multiply(self.drift, np.divide(checks.positive("The step size sigma", sigma), self.sigma))
+        return dataclasses.replace(self, sigma=sigma, drift=drift.tolist())
+
 
 @dataclass(frozen=True)
 class Independence(Proposal):

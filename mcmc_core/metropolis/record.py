@@ -34,6 +34,7 @@ class MetropolisRun(Chains):
     log_ratio: Floats
     u: Floats
     accepted: Bools
+    redrawn: Bools  # only ever under the mistake "redraw"
 
     @property
     def acceptance_rate(self) -> float:

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.accept import accepts
 from mcmc_core.arrays import Bools, Floats
-from mcmc_core.chains import check_size
+from mcmc_core.chains import MAX_RECORDED, check_size
 from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
 from mcmc_core.metropolis.proposals import MULTIPLY, Proposal, RandomWalk, log_hastings, move
@@ -29,7 +29,7 @@ from mcmc_core.starts import log_densities, starting_points
 from mcmc_core.targets.program import log_density
 from mcmc_core.targets.target import Target
 
-MAX_REDRAWS = 4_000_000  # numbers drawn again in one chain, under the mistake "redraw"
+MAX_REDRAWS = 30  # for each step, on average, under the mistake "redraw"
 
 
 @kernel
@@ -39,12 +39,12 @@ def metropolis_loop(
     q: tuple[int, Floats, Floats],
     randomness: tuple[Floats, Floats, Floats],
     with_hastings: bool,
-    record: tuple[Floats, Floats, Floats, Floats, Bools],
+    record: tuple[Floats, Floats, Floats, Floats, Bools, Bools],
 ) -> bool:
     """Run one chain from ``x``. False if it ran out of ``spare`` noise, which only a mistake uses."""
     kind, sigma, shift = q
     noise, u, spare = randomness
-    draws, proposals, log_p_proposals, log_ratios, accepted = record
+    draws, proposals, log_p_proposals, log_ratios, accepted, redrawn = record
     proposed, log_p = np.empty(len(x)), log_density(target, x)
     n_redrawn = 0
     for t in range(len(u)):
@@ -57,7 +57,7 @@ def metropolis_loop(
                 return False
             for i in range(len(x)):
                 proposed[i] = move(kind, x[i], spare[n_redrawn, i], sigma[i], shift[i])
-            log_p_proposed, n_redrawn = log_density(target, proposed), n_redrawn + 1
+            log_p_proposed, n_redrawn, redrawn[t] = log_density(target, proposed), n_redrawn + 1, True
 
         log_ratio = log_p_proposed - log_p
         for i in range(len(x) if with_hastings else 0):
@@ -100,19 +100,19 @@ def metropolis_hastings(
     with_hastings = not proposal.symmetric and mistake != "no_hastings"
     draws, proposed = (np.empty((n_chains, n_steps, target.dim)) for _ in range(2))
     u, log_p_proposed, log_ratio = (np.empty((n_chains, n_steps)) for _ in range(3))
-    accepted = np.empty((n_chains, n_steps), dtype=bool)
+    accepted, redrawn = (np.zeros((n_chains, n_steps), dtype=bool) for _ in range(2))
 
     for c, chain_rng in enumerate(streams(rng, n_chains)):
         noise_rng, u_rng = chain_rng.spawn(2)
         noise = proposal.draw_noise(noise_rng, (n_steps, target.dim))
         u_rng.random(out=u[c])
         spare = proposal.draw_noise(chain_rng, (n_steps if mistake == "redraw" else 0, target.dim))
-        record = (draws[c], proposed[c], log_p_proposed[c], log_ratio[c], accepted[c])
+        record = (draws[c], proposed[c], log_p_proposed[c], log_ratio[c], accepted[c], redrawn[c])
         with np.errstate(all="ignore"):
             while not target.run(
                 metropolis_loop, starts[c].copy(), q, (noise, u[c], spare), with_hastings, record
             ):
-                spare = _more_noise(proposal, spare, chain_rng)
+                spare = _more_noise(proposal, spare, n_steps, chain_rng)
 
     return MetropolisRun(
         draws=draws,
@@ -127,6 +127,7 @@ def metropolis_hastings(
         log_ratio=log_ratio,
         u=u,
         accepted=accepted,
+        redrawn=redrawn,
     )
 
 
@@ -145,11 +146,11 @@ def check_pair(target: Target, proposal: Proposal) -> None:
             )
 
 
-def _more_noise(proposal: Proposal, spare: Floats, rng: np.random.Generator) -> Floats:
-    if spare.size >= MAX_REDRAWS:
+def _more_noise(proposal: Proposal, spare: Floats, n_steps: int, rng: np.random.Generator) -> Floats:
+    n_more = min(3 * len(spare), min(MAX_REDRAWS * n_steps, MAX_RECORDED // spare.shape[1]) - len(spare))
+    if n_more <= 0:
         raise InputError(
             "Nearly every proposal falls outside the support, so redrawing takes too long. "
             "Use a smaller step size or fewer steps."
         )
-    n_more = min(3 * len(spare), MAX_REDRAWS // spare.shape[1])
     return np.concatenate([spare, proposal.draw_noise(rng, (n_more, spare.shape[1]))])

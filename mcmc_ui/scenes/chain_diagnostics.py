@@ -20,9 +20,9 @@ _N_RANK_BINS = 20
 _KINDS: dict[str, Any] = {"trusted": "good", "few": "warning"}
 _HEADINGS = {
     "R-hat": "The spread of all draws over the spread within half a chain. At most 1.01 is wanted.",
-    "ESS": "Effective sample size: how many independent draws these are worth.",
+    "ESS": "Effective sample size: how many independent draws these are worth, judged by their ranks.",
     "MCSE": "Monte Carlo standard error: the typical error of the estimate.",
-    "Autocorrelation time": "How many draws it takes to gain one independent draw.",
+    "Autocorrelation time": "How many draws it takes to gain one independent draw. It sets the MCSE.",
 }
 
 
@@ -56,8 +56,8 @@ def show_diagnostics(
         with ranks:
             chart(rank_scene(chosen), "ranks", height=220)
             st.caption(
-                "All draws are ranked together. If the chains have mixed, each holds an equal share of low and "
-                "high ranks, and every histogram is flat. A single chain is shown as its two halves."
+                "All draws are ranked together. If the chains have mixed, each holds an equal share of low "
+                "and high ranks, and every histogram is flat. A single chain is shown as its two halves."
             )
 
 

@@ -13,7 +13,6 @@ from mcmc_core.diagnostics.verdict import mixing_numbers
 from mcmc_core.estimate import SURPRISING
 from mcmc_core.readers.columns import numeric_columns
 from mcmc_core.readers.grid import TABLE_SUFFIXES
-from mcmc_ui.cache import cached
 from mcmc_ui.player import (
     Axis,
     Caption,
@@ -29,6 +28,7 @@ from mcmc_ui.player import (
     vline,
 )
 from mcmc_ui.scenes.chain_diagnostics import padded, show_diagnostics, verdict_note
+from mcmc_ui.scenes.table_preview import decimal_choice, show_table_preview, uploaded_table
 from mcmc_ui.scenes.target_choice import binned, density_curve
 from mcmc_ui.settings import Settings, choices, number, upload
 from mcmc_ui.theme import SERIES
@@ -38,9 +38,13 @@ MAX_POINTS_DRAWN = 5_000
 _N_BINS = 60
 _WIDEST_GAP = 2 * SURPRISING
 _GAP = (
-    r"\frac{\text{yours} - \text{exact}}{\text{standard error}}",
+    r"\frac{\text{estimate} - \text{exact}}{\text{standard error}}",
     r"= \frac{<<value:4>> - <<exact:()>>}{<<error:2>>}",
     "= <<gap:2>>",
+)
+_SCORES = (
+    "The height score is the target's density at a draw, squashed to between 0 and 1: it is too low when the "
+    "peaks get too few draws. In two dimensions, the link measures how x and y rise together."
 )
 _CAPTIONS = (
     Caption("Each step holds one average over the draws against its exact value."),
@@ -52,28 +56,32 @@ _CAPTIONS = (
 )
 
 
-@cached
-def draws_table(file: Any) -> Any:
-    return mc.read_table(file.read_bytes())
+def _uploaded(s: Any) -> bool:
+    return s.draws_file is not None
+
+
+def draws_table(s: Any) -> Any:
+    return uploaded_table(s.draws_file, decimal=s.draws_decimal)
 
 
 @dataclass(frozen=True)
 class CheckSettings(Settings):
     draws_file: Any = upload(
         "Your draws",
-        "A table with one row for each step, in order, repeats included. A column called `chain` splits the rows "
-        "into chains. `np.savetxt('draws.csv', draws)` writes such a file.",
+        "A table with one row for each step, in order, repeats included. A column called `chain` splits the "
+        "rows into chains. `np.savetxt('draws.csv', draws)` writes such a file.",
         TABLE_SUFFIXES,
         resets=("draws_columns", "draws_burn_in"),
     )
     draws_columns: tuple[str, ...] = choices(
         (),
-        lambda s: {name: name for name in numeric_columns(draws_table(s.draws_file), identifiers=True)},
+        lambda s: {name: name for name in numeric_columns(draws_table(s), identifiers=True)},
         "Columns",
         "The column of each variable, x first. With one variable, several columns are a chain each.",
         most=len(SERIES),
-        when=lambda s: s.draws_file is not None,
+        when=_uploaded,
     )
+    draws_decimal: str = decimal_choice(when=_uploaded)
     draws_burn_in: int = number(
         0,
         0,
@@ -88,7 +96,7 @@ def checked_draws(s: Any, target: mc.Target, example: Callable[[], np.ndarray]) 
     """The check, and how the file was read. Until there is a file, ``example()`` supplies the draws."""
     if s.draws_file is None:
         return mc.check_draws(example(), target, s.draws_burn_in), None
-    found = mc.draws_from_table(draws_table(s.draws_file), target.variables, s.draws_columns or None)
+    found = mc.draws_from_table(draws_table(s), target.variables, s.draws_columns or None)
     return mc.check_draws(found.draws, target, s.draws_burn_in), found
 
 
@@ -115,8 +123,7 @@ def check_view(
         if preview:
             preview(s)
         if s.draws_file is not None:
-            st.caption("The first rows of your file, as they were read")
-            st.dataframe(draws_table(s.draws_file).head(5).astype(str))
+            show_table_preview(draws_table(s))
 
     return View(
         key="check",
@@ -127,9 +134,10 @@ def check_view(
         data=_table,
         notes=_notes,
         controls=("draws_file", "draws_columns", *controls, "draws_burn_in"),
-        more=more,
+        more=(*more, "draws_decimal"),
         seeded=False,
         preview=show_inputs,
+        extra=lambda s, run: st.caption(_SCORES),
         diagnostics=lambda s, run: show_diagnostics(run[0].diagnoses, verdict=run[0].verdict),
         source=(mc.check_draws,),
     )
@@ -137,11 +145,12 @@ def check_view(
 
 def _notes(s: Any, run: Any) -> list[Note]:
     check, found = run
-    notes = [verdict_note(check.verdict), *map(Note, check.hints)]
+    verdict = verdict_note(check.verdict)
+    notes = [verdict if found else Note(f"An example. {verdict.text}", verdict.kind), *map(Note, check.hints)]
     if found is None:
         return [
             *notes,
-            Note("These draws are an example. Choose the target that you sampled, and upload your own."),
+            Note("Wrote a sampler? Choose the target that you sampled, and upload your draws."),
         ]
     n_chains, n_draws, _ = found.draws.shape
     columns = ", ".join(f"“{name}”" for name in found.selection.columns)
@@ -168,7 +177,8 @@ def _scene(check: Any, backdrop: Callable[[mc.Target], Sequence[Layer]] | None, 
         "exact": [c.exact_value for c in comparisons],
         "gap": gaps,
     }
-    order = np.argsort(np.abs(np.nan_to_num(gaps)), kind="stable")  # the run ends on the largest gap
+    last = int(fails.argmax()) if fails.any() else len(fails) - 1  # the one that the verdict quotes
+    order = np.r_[np.delete(np.arange(len(fails)), last), last]
     slots: dict[str, Any] = {key: PerStep(np.asarray(values)[order]) for key, values in rows.items()}
     slots["name"] = Pick([c.label for c in comparisons], PerStep(order))
     picture = _histogram(check, whose) if check.target.dim == 1 else _scatter(check, backdrop, whose)
@@ -237,8 +247,6 @@ def _gaps(check: Any, fails: np.ndarray, order: np.ndarray) -> Panel:
     ]
     ticks = {-_WIDEST_GAP: f"≤ −{_WIDEST_GAP:g}", -SURPRISING: f"−{SURPRISING:g}", 0: "0"}
     ticks |= {SURPRISING: f"{SURPRISING:g}", _WIDEST_GAP: f"≥ {_WIDEST_GAP:g}"}
-    names = {
-        i: c.label.removeprefix("the ").removesuffix(" at the draws") for i, c in enumerate(check.comparisons)
-    }
+    names = {i: c.label.removeprefix("the ") for i, c in enumerate(check.comparisons)}
     across = Axis("standard errors from exact", (-1.15 * _WIDEST_GAP, 1.15 * _WIDEST_GAP), ticks=ticks)
     return Panel("gaps", layers, across, Axis(range=(n - 0.4, -0.6), ticks=names), phone_height=110 + 20 * n)

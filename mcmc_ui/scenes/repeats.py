@@ -21,14 +21,15 @@ from mcmc_ui.player import (
     hline,
     vline,
 )
+from mcmc_ui.report import show_note
 from mcmc_ui.scenes.chain_diagnostics import padded
 from mcmc_ui.scenes.target_choice import binned
 from mcmc_ui.settings import toggle
 from mcmc_ui.topic import Note
 
-_N_BINS = 45
+_N_BINS = 40
 _INTERVAL = (
-    r"\text{95\% interval} = <<value:4>> \pm 1.96 \times <<error:2>>",
+    r"\text{interval} = <<value:4>> \pm 1.96 \times <<error:2>>",
     r"= [<<low:4>>,\ <<high:4>>]",
 )
 _SO_FAR = "So far <<covered>> of <<step>> intervals cover it."
@@ -52,14 +53,16 @@ def repeat_switch(**more: Any) -> Any:
     )
 
 
-def repeats_scene(repeats: mc.Repeats, name: str, wrong: mc.Repeats | None = None) -> Scene:
-    """One step for each run. ``name`` labels the axis, and ``wrong`` is a mistake's result on the same seeds."""
+def repeats_scene(
+    repeats: mc.Repeats, name: str, wrong: mc.Repeats | None = None, change: str = "the mistake"
+) -> Scene:
+    """A step is a run. ``name`` labels the axis. ``wrong`` has the same seeds, and is run with ``change``."""
     told = wrong or repeats
     n = told.values.size
     limits = _limits([repeats, told])
     edges = np.linspace(*limits, _N_BINS + 1)
-    series = [(repeats, "accepted", "correct" if wrong else "")]
-    series += [(wrong, "wrong", "with the mistake")] if wrong else []
+    series = [(repeats, "accepted", "without" if wrong else "")]
+    series += [(wrong, "wrong", f"with {change}")] if wrong else []
 
     spread: list[Layer] = []
     tallest = 0.0
@@ -83,7 +86,7 @@ def repeats_scene(repeats: mc.Repeats, name: str, wrong: mc.Repeats | None = Non
             _intervals(told) + [hline(told.exact, name="exact")] * len(exact),
             Axis("run", (0, n + 1)),
             Axis(across.label, limits),
-            "Each run, with the mistake" if wrong else "Each run, with its 95% interval",
+            f"Each run, with {change}" if wrong else "Each run, with its 95% interval",
         ),
     ]
     low, high = told.intervals
@@ -139,10 +142,10 @@ def _limits(all_repeats: list[mc.Repeats]) -> tuple[float, float]:
     return padded(np.array(shown), 0.04)
 
 
-def repeats_notes(repeats: mc.Repeats, wrong: mc.Repeats | None = None) -> list[Note]:
-    notes = (
-        [_note(wrong, "With the mistake. "), _note(repeats, "Without it. ")] if wrong else [_note(repeats)]
-    )
+def repeats_notes(
+    repeats: mc.Repeats, wrong: mc.Repeats | None = None, change: str = "the mistake"
+) -> list[Note]:
+    notes = [_note(wrong, f"With {change}. "), _note(repeats, "Without it. ")] if wrong else [_note(repeats)]
     if n_failed := (wrong or repeats).n_failed:
         notes.append(Note(f"{n_failed:,} of the runs gave no estimate at all, and are left out.", "warning"))
     return notes
@@ -154,6 +157,11 @@ def _note(repeats: mc.Repeats, opening: str = "") -> Note:
     return Note(opening + repeats.sentence, "info" if math.isnan(repeats.coverage) else "good")
 
 
+def show_repeats_have_no_trace() -> None:
+    """The Diagnostics tab while the switch is on."""
+    show_note(Note(f"These diagnostics judge one run. Switch off “Repeat it {N_REPEATS} times” to see them."))
+
+
 def repeats_table(repeats: mc.Repeats, wrong: mc.Repeats | None = None) -> Any:
     import pandas as pd
 
@@ -161,7 +169,7 @@ def repeats_table(repeats: mc.Repeats, wrong: mc.Repeats | None = None) -> Any:
         pd.DataFrame(
             {
                 "run": np.arange(1, runs.values.size + 1),
-                "mistake": runs is wrong,
+                "changed": runs is wrong,
                 "estimate": runs.values,
                 "standard_error": runs.standard_errors,
                 "covers_exact": runs.covers,

@@ -8,6 +8,8 @@ import streamlit as st
 
 import mcmc_core as mc
 from mcmc_core.targets.catalogue import CATALOGUE
+from mcmc_core.targets.language.tokens import MAX_FORMULA_LENGTH
+from mcmc_core.targets.target import MAX_BOUND
 from mcmc_ui.player import Layer, Line
 from mcmc_ui.safe_text import plain
 from mcmc_ui.settings import Settings, choice, number, text, toggle
@@ -17,7 +19,6 @@ TARGETS = {key: entry.title for key, entry in CATALOGUE.items() if entry.dim == 
 }
 TARGET_CONTROLS = ("target", "formula", "heads", "tails")
 TARGET_MORE = ("log_density", "low", "high", "prior_a", "prior_b")
-MAX_BOUND = 1e100
 
 
 def _typed(s: Any) -> bool:
@@ -36,16 +37,23 @@ def target_setting(**more: Any) -> Any:
     return choice("bimodal", TARGETS, "Target", "The density to sample. It need not integrate to 1.", **more)
 
 
-@dataclass(frozen=True)
-class TargetSettings(Settings):
-    target: str = target_setting()
-    formula: str = text(
+def formula_setting(**more: Any) -> Any:
+    """Likewise the ``formula`` field."""
+    return text(
         "exp(-x^2/2)*(1+sin(3x)^2)",
         "Formula",
         "A density in x, up to a constant, such as `e^(-|x|)` or `x^2 * exp(-x) * (x>0)`. "
         "Bounds are under More settings.",
+        max_chars=MAX_FORMULA_LENGTH,
         when=_typed,
+        **more,
     )
+
+
+@dataclass(frozen=True)
+class TargetSettings(Settings):
+    target: str = target_setting()
+    formula: str = formula_setting()
     log_density: bool = toggle(False, "The formula is a log-density", "Read it as log p̃(x).", when=_typed)
     low: float | None = number(
         None,
@@ -107,7 +115,7 @@ def coin_layers(target: mc.Target, scale: float = 1.0) -> list[Layer]:
         return []
     layers: list[Layer] = []
     for factor, name, color in (
-        (target.prior, "prior", "muted"),
+        (target.prior, "prior" if scale == 1 else "prior (rescaled)", "muted"),
         (target.likelihood, "likelihood (rescaled)", "highlight"),
     ):
         x, pdf, _ = density_curve(factor.exact, (0, 1))
