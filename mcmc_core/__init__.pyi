@@ -52,6 +52,8 @@ from .estimate import Estimate as Estimate
 from .finite.chain import MarkovChain as MarkovChain
 from .finite.metropolis import metropolis_chain as metropolis_chain
 from .finite.presets import preset_chain as preset_chain
+from .gibbs_sampling.correlations import diagnose_correlation as diagnose_correlation
+from .gibbs_sampling.correlations import diagnose_lag_one as diagnose_lag_one
 from .gibbs_sampling.efficiency import gibbs_efficiency as gibbs_efficiency
 from .gibbs_sampling.record import GibbsRun as GibbsRun
 from .gibbs_sampling.sampler import gibbs as gibbs
