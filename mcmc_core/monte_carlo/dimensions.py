@@ -14,8 +14,10 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.errors import InputError
+from mcmc_core.estimate import Estimate
 from mcmc_core.monte_carlo.limits import MAX_DIMENSIONS, MAX_DRAWS, MAX_REPEATED_DRAWS, MAX_RUNS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
+from mcmc_core.monte_carlo.running import proportion
 from mcmc_core.monte_carlo.weights import effective_size, normalise
 from mcmc_core.randomness import Seed, streams
 
@@ -33,6 +35,12 @@ class GridContest:
     grid_error: Floats
     monte_carlo_error: Floats  # root mean square over the runs
     expected_error: float  # sd/sqrt(N)
+
+    @property
+    def overtakes(self) -> float:
+        """The least dimension in which the grid's error exceeds ``sd/sqrt(N)``; NaN if there is none."""
+        beaten = self.dims[self.grid_error > self.expected_error]
+        return float(beaten.min()) if beaten.size else math.nan
 
 
 def grid_against_monte_carlo(
@@ -67,8 +75,12 @@ class AcceptanceByDimension:
     dims: Ints
     log_k: Floats
     n_kept: Ints
-    acceptance_rate: Floats
+    acceptance: tuple[Estimate, ...]
     exact: Floats  # 1/k = scale^-D
+
+    @property
+    def acceptance_rate(self) -> Floats:
+        return np.array([share.value for share in self.acceptance])
 
 
 def rejection_by_dimension(
@@ -85,7 +97,8 @@ def rejection_by_dimension(
     for i, stream in enumerate(streams(rng, len(dims))):
         log_ratio = _log_ratios(dims[i], scale, n_proposals, stream)
         n_kept[i] = np.count_nonzero(stream.random(n_proposals) <= np.exp(log_ratio - log_k[i]))
-    return AcceptanceByDimension(dims, log_k, n_kept, n_kept / n_proposals, np.exp(-log_k))
+    acceptance = tuple(proportion(count, n_proposals) for count in n_kept.tolist())
+    return AcceptanceByDimension(dims, log_k, n_kept, acceptance, np.exp(-log_k))
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,14 @@ from functools import cached_property
 import numpy as np
 
 from mcmc_core import checks
-from mcmc_core.arrays import Floats, Ints
+from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal
 from mcmc_core.monte_carlo.questions import Function, Question, checked_target
+from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weighted import WeightedAverage
 from mcmc_core.monte_carlo.weights import effective_size, normalise
 from mcmc_core.randomness import Seed, generator
@@ -46,9 +47,23 @@ class Resample:
     picks: Ints  # which of the weighted draws each one is
     samples: Floats
 
+    @cached_property
+    def is_new(self) -> Bools:
+        """Whether each pick is the first of its draw."""
+        first = np.zeros(len(self.picks), dtype=bool)
+        first[np.unique(self.picks, return_index=True)[1]] = True
+        return first
+
     @property
     def n_distinct(self) -> int:
-        return len(np.unique(self.picks))
+        return int(self.is_new.sum())
+
+    def estimate(self, weighted: WeightedAverage) -> Estimate:
+        """The plain mean of f over the picks. The noise of picking adds to that of the weighted average."""
+        picked = mean_estimate(weighted.values[self.picks])
+        return Estimate(
+            picked.value, float(np.hypot(picked.standard_error, weighted.estimate.standard_error))
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,6 +60,11 @@ class Average:
         return running_mean(self.values).with_honest_errors(self.question.sd, bool(self._doubt))
 
     @property
+    def running_sd(self) -> Floats:
+        """The standard deviation of f after each draw. If the variance is infinite, it keeps jumping up."""
+        return running_mean(self.values).standard_error * np.sqrt(np.arange(1, len(self.values) + 1))
+
+    @property
     def verdict(self) -> Verdict:
         if self._doubt:
             return Verdict("unreliable", f"{self._doubt}. No error bar would be honest.")

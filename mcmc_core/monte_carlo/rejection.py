@@ -23,7 +23,7 @@ from mcmc_core.monte_carlo.limits import MAX_DRAWS
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal, supports
 from mcmc_core.monte_carlo.questions import Function, Question, checked_target
 from mcmc_core.monte_carlo.ratio import LogRatio
-from mcmc_core.monte_carlo.running import proportion
+from mcmc_core.monte_carlo.running import RunningEstimate, proportion, running_mean
 from mcmc_core.monte_carlo.squeeze import squeeze
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.targets.exact_1d import Exact1D
@@ -82,6 +82,14 @@ class RejectionRun:
     @property
     def acceptance_rate(self) -> float:
         return self.acceptance.value
+
+    @property
+    def running_acceptance(self) -> RunningEstimate:
+        """The share kept after each dart."""
+        running = running_mean(self.accepted.astype(float))
+        return RunningEstimate(
+            running.value, np.where(running.standard_error > 0, running.standard_error, np.nan)
+        )
 
     def log_envelope(self, z: Floats) -> Floats:
         """``log kq(z)``."""

@@ -23,6 +23,10 @@ class RunningEstimate:
         """The ends of the nominal 95% interval."""
         return self.value - Z_95 * self.standard_error, self.value + Z_95 * self.standard_error
 
+    def distance_from(self, exact: float) -> Floats:
+        """The actual error."""
+        return np.abs(self.value - exact)
+
     def with_honest_errors(self, true_sd: float | None, doubted: bool = False) -> "RunningEstimate":
         """Drop the errors that fall far short of ``true_sd/sqrt(n)``, or all of them if ``doubted``."""
         least = LEAST_SHARE_SEEN * (true_sd or 0.0) / np.sqrt(np.arange(1, len(self.value) + 1))

@@ -79,7 +79,12 @@ class WeightedAverage:
     @property
     def largest_share(self) -> float:
         """The share of that sum held by one draw; NaN if the sum is empty."""
-        return float(self._sizes.max() / self._sizes.sum()) if self._sizes.any() else math.nan
+        return float(self.shares.max()) if self._sizes.any() else math.nan
+
+    @property
+    def shares(self) -> Floats:
+        """Each draw's share of that sum."""
+        return self._sizes / (self._sizes.sum() or 1.0)
 
     @cached_property
     def tail_index(self) -> float:

@@ -1,0 +1,120 @@
+"""Draws from q, sized by their weights, and the weighted histogram."""
+
+from typing import Any
+
+import numpy as np
+
+from mcmc_core.monte_carlo.importance import weigh_draws
+from mcmc_core.monte_carlo.running import mean_estimate
+from mcmc_core.monte_carlo.weights import effective_size
+from mcmc_ui.player import Axis, Caption, Histogram, Layer, Panel, PerStep, Points, Scene, vline
+from mcmc_ui.scenes.chain_diagnostics import verdict_note
+from mcmc_ui.scenes.importance.common import (
+    NORMALISED_FORMULA,
+    PLAIN_FORMULA,
+    WEIGHT_FORMULA,
+    both_limits,
+    crowd,
+    density_layers,
+    show_weights,
+    weight_slots,
+    weights_table,
+)
+from mcmc_ui.scenes.importance.runs import weigh, weight_numbers
+from mcmc_ui.scenes.independent.panels import N_BINS, function_line, running_panel, steps_of
+from mcmc_ui.scenes.independent.proposal import AUTOMATIC, REFIT, centre_at_click, show_target_and_f
+from mcmc_ui.scenes.independent.trial import Trial, repeatable
+from mcmc_ui.scenes.target_choice import TARGET_CONTROLS, TARGET_MORE, binned
+from mcmc_ui.topic import Button, Note, View
+
+_OUTCOMES = (
+    ("x = <<x>> lies where the target is 0, so it counts for nothing.", "rejected"),
+    (
+        "q draws x = <<x>> more often than p would, so its f(x) = <<f>> counts for only <<worth:exp>> of a "
+        "draw.",
+        "muted",
+    ),
+    (
+        "q draws x = <<x>> no more often than p would, so its f(x) = <<f>> counts for <<worth:exp>> draws.",
+        "accepted",
+    ),
+)
+
+
+def scene(s: Any, trial: Trial) -> Scene:
+    run, average = trial.run, trial.average
+    steps, here, limits = steps_of(run.draws), PerStep(run.draws), both_limits(run)
+    log_worth = run.log_weights - run.target.exact.log_z
+    slots = weight_slots(run, average) | {"worth": PerStep(log_worth)}
+    edges = np.linspace(*limits, N_BINS + 1)
+    curves, x, top = density_layers(run, limits)
+    marker = vline(here, color="ink", dash="solid", width=1.5)
+    layers: list[Layer] = [
+        Histogram(
+            edges, binned(run.draws, edges), run.weights, born=steps, color="accepted", name="weighted draws"
+        ),
+        *curves,
+        marker,
+        Points(here, PerStep(np.exp(slots["q"].values)), 6, color="proposal"),
+        Points(here, PerStep(run.target.exact.pdf(run.draws)), 6, color="target"),
+    ]
+    curve, f_limits = function_line(average.question, x)
+    f_here = Points(here, PerStep(average.question.curve(run.draws)), 6, color="highlight")
+    rivals = [(trial.rival.running.value, "accepted", "self-normalised")] if trial.rival else []
+    style = {"color": "wrong", "name": "plain weights"} if trial.rival else {}
+    formula = (*WEIGHT_FORMULA, PLAIN_FORMULA if s.plain else NORMALISED_FORMULA)
+    return Scene(
+        [
+            Panel("densities", layers, Axis("", limits), Axis("density", (0, 1.25 * top)), pointer="click"),
+            crowd(run.draws, run.weights, limits, "area = weight"),
+            Panel("f", [curve, marker, f_here], Axis("x", limits), Axis("f(x)", f_limits), phone_height=170),
+            running_panel(average.running, average.exact, "estimate of E[f]", rivals=rivals, **style),
+        ],
+        len(steps),
+        [
+            Caption("Draws come from q, not from p. Each gets the weight p̃/q to make up for that."),
+            *(Caption(words, formula, color) for words, color in _OUTCOMES),
+        ],
+        np.r_[0, 1 + np.isfinite(log_worth) + (log_worth > -1e-9)],
+        slots,
+        grid="densities running / crowd f",
+        widths=(3, 2),
+        heights=(3, 2),
+        step_name="draw",
+        description="Draws from the proposal, sized by weight. Their weighted histogram follows the target.",
+    )
+
+
+def notes(s: Any, trial: Trial) -> list[Note]:
+    offer = None
+    if s.plain:
+        offer = Button("Self-normalise", {"plain": False})
+    elif (s.proposal, s.width, s.centre, s.scale) != (
+        "cauchy",
+        1,
+        None,
+        None,
+    ) and trial.average.question.sd != np.inf:
+        offer = Button("Use a Cauchy proposal, fitted to the target", {**AUTOMATIC, "proposal": "cauchy"})
+    return [verdict_note(trial.average.verdict, offer)]
+
+
+VIEW = repeatable(
+    View(
+        key="weights",
+        title="Weighted draws",
+        run=weigh,
+        scene=scene,
+        numbers=weight_numbers,
+        data=weights_table,
+        controls=(*TARGET_CONTROLS, "f", "proposal", "width", "n_draws", "plain", "repeat"),
+        more=("centre", "scale", REFIT, *TARGET_MORE),
+        below=("bells",),
+        notes=notes,
+        on_pointer=centre_at_click,
+        source=(weigh_draws, mean_estimate, effective_size),
+        preview=show_target_and_f,
+        diagnostics=show_weights,
+    ),
+    "E[f]",
+)
