@@ -54,9 +54,11 @@ class LatticeRun:
         frame = count("frame", frame, -len(self.frames), self.n_sweeps)
         return 2 * self._is_dark(frame).view(np.int8) - 1
 
-    def dark_frames(self) -> Bools:
-        """Every frame unpacked, as (frame, row, column): True for +1."""
-        return np.unpackbits(self.frames, axis=1, count=self.n_pixels).view(bool).reshape(-1, *self.shape)
+    def dark_frames(self, stop: int | None = None) -> Bools:
+        """The frames before ``stop`` unpacked, as (frame, row, column): True for +1."""
+        return (
+            np.unpackbits(self.frames[:stop], axis=1, count=self.n_pixels).view(bool).reshape(-1, *self.shape)
+        )
 
     @cached_property
     def p_plus(self) -> Floats:

@@ -92,7 +92,7 @@ def _values(run: mc.LatticeRun) -> np.ndarray:
     seen, (i, j) = run.watched, run.watched.pixel
     values = np.zeros((run.n_sweeps + 1, 6), dtype=np.int8)
     values[1:, 0], values[1:, 1:5], values[:, 5] = seen.value, seen.neighbours, seen.observed
-    for frame in np.flatnonzero(np.r_[True, ~seen.visited]):
+    for frame in np.flatnonzero(np.r_[True, ~seen.visited]).tolist():
         values[frame, :5] = np.pad(run.image(frame), 1)[
             i + 1 - _Y[:5].astype(int), j + 1 + _X[:5].astype(int)
         ]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mcmc_core.lattice.energy import Weights, probability_of_plus
 from mcmc_core.lattice.scans import checkerboard_sweep
-from mcmc_ui.player import Axis, Panel, PerStep, Scene
+from mcmc_ui.player import Axis, Layer, Panel, PerStep, Scene
 from mcmc_ui.scenes.mrf import blanket, files, panels, runs, verdict
 from mcmc_ui.scenes.mrf.runs import Denoised
 from mcmc_ui.scenes.mrf.settings import PICTURE, READING, STARTS, WATCH, WEIGHTS
@@ -19,7 +19,7 @@ CLEAR = Button("Clear the drawing", {"strokes": ()}, when=lambda s: bool(s.strok
 
 def scene(s: Any, found: Denoised) -> Scene:
     problem, run = found.problem, found.run
-    pictures = {
+    pictures: dict[str, tuple[str, list[Layer]]] = {
         "noisy": ("Noisy y", panels.observations(problem.model)),
         "sample": ("Current sample x", [panels.two_tone(PerStep(run.dark_frames()))]),
         "mean": ("Posterior mean", panels.posterior_mean(run)),
@@ -58,7 +58,7 @@ def scene(s: Any, found: Denoised) -> Scene:
 def _errors(found: Denoised) -> Panel:
     run, clean = found.run, found.problem.clean
     sample, vote = run.errors(clean), run.vote_errors(clean)
-    axis = panels.error_axis(run.n_pixels, sample, vote)
+    axis = panels.error_axis(run.n_pixels, np.r_[sample, vote])
     layers = [
         panels.burn_in(run),
         panels.trace(sample, color="muted", name="sample"),

@@ -76,7 +76,14 @@ def _map(s: Any, found: Found) -> Panel:
             name="least",
         ),
         Points(weights.beta, weights.eta, size=19, shape="ring", width=3, color="highlight", name="yours"),
-        Text(beta, eta, [significant(100 * error, 2) for error in errors], size=14, fit=1.8 * dx, halo=False),
+        Text(
+            beta,
+            eta,
+            [significant(100 * error, 2) for error in errors.tolist()],
+            size=14,
+            fit=1.8 * dx,
+            halo=False,
+        ),
     ]
     x = Axis(
         "smoothness β", (-dx, max(beta.max(), weights.beta) + dx), ticks={b: f"{b:g}" for b in grid.betas}

@@ -41,7 +41,7 @@ CAPTIONS = (
 
 def scene(s: Any, contest: Contest) -> Scene:
     problem, gibbs, icm = contest.problem, contest.runs["gibbs"], contest.runs["icm"]
-    n_steps = max(gibbs.n_sweeps, icm.n_sweeps) + 1  # the last step shows the answers
+    n_steps = gibbs.n_sweeps + 1  # the last step shows the answers, however long ICM went on
     steps = np.arange(n_steps + 1)
     at_end = PerStep(steps == n_steps)
     pictures, energies = [], {}
@@ -49,7 +49,7 @@ def scene(s: Any, contest: Contest) -> Scene:
         layers: list[Layer] = [panels.two_tone(estimate > 0)]
         if run := contest.runs.get(key):
             row = np.minimum(steps, run.n_sweeps)
-            layers.append(panels.two_tone(PerStep(run.dark_frames(), row=np.r_[row[:-1], -1])))
+            layers.append(panels.two_tone(PerStep(run.dark_frames(n_steps), row=np.r_[row[:-1], -1])))
             energies[key] = PerStep(np.r_[run.energy[row[:-1]], problem.model.energy(estimate)])
         if problem.clean is not None:
             layers += panels.tint(estimate != problem.clean, "rejected", shown=at_end)
@@ -89,7 +89,8 @@ def _energies(contest: Contest, n_steps: int) -> Panel:
         key: run.energy[np.minimum(np.arange(n_steps), run.n_sweeps)] - contest.least_energy
         for key, run in contest.runs.items()
     }
-    low, high = max(min(map(np.min, gaps.values())), 1), max(*map(np.max, gaps.values()), 10)
+    every_gap = np.concatenate(list(gaps.values()))
+    low, high = max(float(every_gap.min()), 1), max(float(every_gap.max()), 10)
     layers = [panels.trace(gap.clip(min=low / 10), **STYLES[key]) for key, gap in gaps.items()]
     return Panel(
         "energy", layers, panels.sweep_axis(n_steps), Axis("E − least E", (low / 2, 2 * high), log=True)

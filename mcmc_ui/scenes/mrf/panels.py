@@ -66,10 +66,10 @@ def sweep_axis(n_sweeps: int) -> Axis:
     return Axis("sweep", (0, n_sweeps))
 
 
-def error_axis(n_pixels: int, *errors: Floats) -> Axis:
+def error_axis(n_pixels: int, errors: Floats) -> Axis:
     """Logarithmic, since the errors fall a hundredfold. No error at all lies at the foot of the axis."""
-    low = max(min(map(np.min, errors)), 0.5 / n_pixels) / 1.5
-    high = min(max(max(map(np.max, errors)) * 1.5, 12 * low), 1.2)
+    low = max(float(errors.min()), 0.5 / n_pixels) / 1.5
+    high = min(max(float(errors.max()) * 1.5, 12 * low), 1.2)
     shares = [
         share * step for share in 10.0 ** np.arange(-7, 1) for step in ((1, 3) if high < 40 * low else (1,))
     ]

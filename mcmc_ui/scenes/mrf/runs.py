@@ -77,7 +77,7 @@ class Denoised:
     problem: Problem
     run: mc.LatticeRun
     disagreement: float  # with the vote of a second chain, started from coin tosses
-    bounds: tuple[float, float]  # on the magnified pixel's exact probability of being dark
+    bounds: tuple[float, float]  # on the ringed pixel's exact probability of being dark
 
 
 def denoise(s: Any) -> Denoised:
@@ -144,10 +144,11 @@ METHODS = {"gibbs": "Gibbs vote", "annealing": "Annealing", "icm": "ICM", "cut":
 
 def compare_methods(s: Any) -> Contest:
     problem = pose(s)
+    gibbs = sample(s, problem)
     runs = {
-        "gibbs": sample(s, problem),
-        "annealing": problem.model.anneal(s.n_sweeps, scan=s.scan, start=s.start, rng=s.seed),
-        "icm": problem.model.icm(start=s.start),
+        "gibbs": gibbs,
+        "annealing": problem.model.anneal(s.n_sweeps, scan=s.scan, start=gibbs.image(0), rng=s.seed),
+        "icm": problem.model.icm(start=gibbs.image(0)),
     }
     cut = problem.model.graph_cut()
     return Contest(
@@ -179,8 +180,8 @@ def map_errors(s: Any) -> tuple[Problem, mc.ErrorMap, mc.LatticeRun]:
     problem = pose(s)
     if problem.clean is None:
         raise mc.InputError("A map of errors needs the clean picture, and yours is marked as already noisy.")
-    pictures = (picture.tobytes() for picture in (problem.noisy, problem.clean, problem.erased))
-    grid = error_grid(*pictures, problem.noisy.shape[1], s.h, s.seed)
+    noisy, clean, erased = (picture.tobytes() for picture in (problem.noisy, problem.clean, problem.erased))
+    grid = error_grid(noisy, clean, erased, problem.noisy.shape[1], s.h, s.seed)
     return problem, grid, problem.model.gibbs(MAP_SWEEPS, rng=s.seed)
 
 
