@@ -33,6 +33,7 @@ class GibbsEfficiency:
     gibbs: Floats
     metropolis: Floats
     exact: Floats  # for Gibbs
+    traces: Floats  # (case, sweep): Gibbs's first coordinate
 
 
 def sweep_autocorrelation(covariance: Floats, scan: Scan = "systematic") -> tuple[float, float]:
@@ -70,7 +71,7 @@ def gibbs_efficiency(
     most = min(MAX_UPDATES / sizes.sum(), 4 * MAX_UPDATES / sizes.max() ** 2)
     n_sweeps = checks.count("The number of sweeps", n_sweeps, low=20, high=int(most))
 
-    rows = []
+    rows, traces = [], []
     for target, stream in zip(targets, streams(rng, len(targets)), strict=True):
         covariance = target.exact.covariance
         start = np.linalg.cholesky(covariance) @ stream.standard_normal(target.dim)  # so no burn-in is needed
@@ -79,5 +80,9 @@ def gibbs_efficiency(
         ours = gibbs(target, n_sweeps, start, 1, stream, scan).draws
         theirs = metropolis_hastings(target, walk, n_sweeps * target.dim, start, 1, stream).draws
         measured = [ess_mean(x[:, :, 0]) / n_sweeps for x in (ours, theirs[:, :: target.dim])]
+        traces.append(ours[0, :, 0])
         rows.append([*measured, 1 / sweep_autocorrelation(covariance, scan)[1]])
-    return GibbsEfficiency(sizes.astype(int), rhos.copy(), n_sweeps, *np.array(rows).T)
+    of_gibbs, of_walk, exact = np.array(rows).T
+    return GibbsEfficiency(
+        sizes.astype(int), rhos.copy(), n_sweeps, of_gibbs, of_walk, exact, np.array(traces)
+    )

@@ -37,6 +37,18 @@ def plane_target_setting(default: str, dims: Sequence[int] = (2,), **more: Any) 
     return choice(default, options, "Target", "The density to sample. It need not integrate to 1.", **more)
 
 
+def plane_formula_setting(**more: Any) -> Any:
+    return text(
+        "exp(-(x^2*y^2 + x^2 + y^2 - 8x - 8y)/2)",
+        "Formula",
+        "A density in x and y, up to a constant, such as `exp(-|x| - |y - x|)` or `x^2 + y^2 < 1`. "
+        "Bounds are under More settings.",
+        max_chars=MAX_FORMULA_LENGTH,
+        when=_for("formula"),
+        **more,
+    )
+
+
 def _for(key: str) -> Any:
     return lambda s: s.target == key
 
@@ -59,14 +71,7 @@ def _data_table(s: Any) -> Any:
 @dataclass(frozen=True)
 class PlaneSettings(TargetSettings):
     target: str = plane_target_setting("gaussian")
-    formula: str = text(
-        "exp(-(x^2*y^2 + x^2 + y^2 - 8x - 8y)/2)",
-        "Formula",
-        "A density in x and y, up to a constant, such as `exp(-|x| - |y - x|)` or `x^2 + y^2 < 1`. "
-        "Bounds are under More settings.",
-        max_chars=MAX_FORMULA_LENGTH,
-        when=_for("formula"),
-    )
+    formula: str = plane_formula_setting()
     low: float | None = _bound("Lower bound of x", "The density is 0 left of this.")
     high: float | None = _bound("Upper bound of x", "The density is 0 right of this.")
     low_y: float | None = _bound("Lower bound of y", "The density is 0 below this.")

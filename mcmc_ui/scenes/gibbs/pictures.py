@@ -1,0 +1,175 @@
+"""The panels of the side-by-side view. One step of the player is one Gibbs update, or one Metropolis step."""
+
+from typing import Any
+
+import numpy as np
+
+import mcmc_core as mc
+from mcmc_core.gibbs_sampling.record import Updates
+from mcmc_ui.player import (
+    Axis,
+    Ellipses,
+    Histogram,
+    Layer,
+    Line,
+    Panel,
+    PerStep,
+    Pick,
+    Points,
+    Segments,
+    hline,
+    vline,
+)
+from mcmc_ui.scenes.target_choice import binned, density_curve
+from mcmc_ui.theme import SERIES
+
+_TRAIL = 24  # steps of the path that stay in view
+_N_BINS = 36
+_N_CURVE = 64
+_CURVE_HEIGHT = 0.17  # of the panel
+
+
+def view_limits(target: mc.Target, start: np.ndarray) -> np.ndarray:
+    """(2, 2): the target's mass and the start."""
+    low, high = target.plot_range.T
+    room = 0.05 * np.maximum(high - low, np.abs(start - low))
+    return np.column_stack([np.minimum(low, start - room), np.maximum(high, start + room)])
+
+
+def plane(key: str, title: str, layers: list[Layer], target: mc.Target, limits: np.ndarray) -> Panel:
+    x, y = (Axis(name, tuple(ends)) for name, ends in zip(target.variables, limits, strict=True))
+    return Panel(key, layers, x, y, title=title, pointer="click", phone_height=300)
+
+
+def _cloud(draws: np.ndarray, steps_per_draw: int, color: str, name: str) -> list[Layer]:
+    born = steps_per_draw * np.arange(1, draws.shape[1] + 1)
+    size, opacity = (1.5, 0.35) if draws[..., 0].size > 1_000 else (2.5, 0.6)
+    colors = [color, *SERIES[5:]]
+    return [
+        Points(
+            *chain.T.astype(float),
+            size,
+            born=born,
+            color=colors[c],
+            opacity=opacity,
+            name="other chains" if c == 1 else name * (c == 0),
+        )
+        for c, chain in enumerate(draws)
+    ]
+
+
+def _trail(path: np.ndarray, steps_per_move: int) -> list[Layer]:
+    """The latest moves, the start and the present point."""
+    steps = steps_per_move * np.arange(len(path))
+    x, y = path.T
+    return [
+        Segments(x[:-1], y[:-1], x[1:], y[1:], width=1.5, born=steps[1:], life=_TRAIL, opacity=0.75),
+        Points(x[0], y[0], 6, "diamond", color="paper", outline="ink", name="start"),
+        Points(PerStep(x, at=steps), PerStep(y, at=steps), 5.5, outline="paper"),
+    ]
+
+
+def gibbs_layers(run: mc.GibbsRun, updates: Updates, limits: np.ndarray) -> list[Layer]:
+    if run.mistake:
+        cloud, trail = _cloud(run.draws, 2, "wrong", "mistaken draws"), _trail(updates.path[::2], 2)
+    else:
+        cloud, trail = _cloud(run.draws, 2, "accepted", "draws"), _trail(updates.path, 1)
+    drawn = Points(*map(PerStep, updates.proposed.T), 9, "ring", color="wrong" if run.mistake else "accepted")
+    return [*cloud, *_slices(updates, limits), *trail, drawn]
+
+
+def _slices(updates: Updates, limits: np.ndarray) -> list[Layer]:
+    """The line along which each update cuts the density, with the conditional standing on it."""
+    windows = np.clip(updates.extent, limits[updates.axis, :1], limits[updates.axis, 1:])
+    curves = updates.conditionals(windows, _N_CURVE)
+    curves = np.round(255 * curves / np.maximum(curves.max(axis=1, keepdims=True), 1e-300)).astype(np.uint8)
+    across = np.linspace(0, 1, _N_CURVE)[np.r_[0, :_N_CURVE, -1]]  # the ends twice, to come down to the line
+    layers: list[Layer] = []
+    for axis in (0, 1):
+        is_mine = updates.axis == axis
+        if not is_mine.any():
+            continue
+        row = np.r_[-1, np.where(is_mine, np.cumsum(is_mine) - 1, -1)]
+        fixed, (low, high) = updates.given[is_mine, 1 - axis], windows[is_mine].T
+        bottom, top = limits[1 - axis]
+        # Near the far edge of the panel the curve hangs the other way.
+        height = (
+            _CURVE_HEIGHT * (top - bottom) * np.where(fixed > top - _CURVE_HEIGHT * (top - bottom), -1, 1)
+        )
+        along = (across, PerStep(low, row=row), PerStep(high - low, row=row))
+        up = tuple(
+            PerStep(a, row=row) for a in (np.pad(curves[is_mine], ((0, 0), (1, 1))), fixed, height / 255)
+        )
+        (x, dx, sx), (y, dy, sy) = (up, along) if axis else (along, up)
+        layers += [
+            (vline if axis else hline)(up[1], color="proposal", width=1.5),
+            Line(
+                x, y, dx=dx, dy=dy, sx=sx, sy=sy, base=None, fill=0.45, color="proposal", name="conditional"
+            ),
+        ]
+    return layers
+
+
+def metropolis_layers(run: mc.MetropolisRun) -> list[Layer]:
+    (x, y), (new_x, new_y), accepted = run.current[0].T, run.proposed[0].T, run.accepted[0]
+    rejected = np.flatnonzero(~accepted)
+    verdict = Pick(("rejected", "accepted"), PerStep(accepted))
+    sigma_x, sigma_y = np.broadcast_to(run.proposal.sigma, 2)
+    return [
+        *_cloud(run.draws, 1, "accepted", "draws"),
+        Ellipses(
+            PerStep(x), PerStep(y), sigma_x, sigma_y, color="proposal", fill=0.15, width=1.5, name="proposal"
+        ),
+        Points(
+            new_x[rejected],
+            new_y[rejected],
+            4,
+            "cross",
+            color="rejected",
+            born=rejected + 1,
+            life=2 * _TRAIL,
+            name="rejected",
+        ),
+        *_trail(np.vstack([run.starts[0], run.draws[0]]), 1),
+        Segments(*map(PerStep, (x, y, new_x, new_y)), arrow=True, inset=7, color=verdict),
+        Points(
+            PerStep(new_x),
+            PerStep(new_y),
+            8,
+            Pick(("cross", "ring"), PerStep(accepted)),
+            width=3,
+            color=verdict,
+        ),
+    ]
+
+
+def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray) -> Panel:
+    """Both samplers' histograms of one coordinate, after the burn-in, under its exact density."""
+    gibbs, rival = runs
+    target, edges = gibbs.target, np.linspace(*limits[axis], _N_BINS + 1)
+    styles: list[dict[str, Any]] = [
+        {"color": "accepted", "name": "Gibbs"},
+        {"color": "wrong", "name": "both at once"}
+        if rival.mistake
+        else {"color": "highlight", "name": "Metropolis"},
+    ]
+    layers: list[Layer] = []
+    tallest = 0.0
+    for run, style in zip(runs, styles, strict=True):
+        per_sweep = run.n_steps // gibbs.n_steps
+        values = run.kept(per_sweep * burn_in)[:, :, axis].T
+        born = np.repeat(2 // per_sweep * np.arange(per_sweep * burn_in + 1, run.n_steps + 1), run.n_chains)
+        bins = binned(values.ravel(), edges)
+        layers.append(Histogram(edges, bins, born=born, outline_only=run is rival, **style))
+        tallest = max(
+            tallest, np.bincount(bins + 1, minlength=2)[1:].max() / len(bins) / (edges[1] - edges[0])
+        )
+    top = tallest or 1.0
+    if target.has_exact:
+        x, pdf, peak = density_curve(target.exact.marginal(axis), tuple(limits[axis]))
+        layers.append(Line(x, pdf, color="target", name="exact marginal"))
+        top = max(peak, min(tallest, 2.5 * peak))
+    name = target.variables[axis]
+    return Panel(
+        "xy"[axis], layers, Axis(name, tuple(limits[axis])), Axis("density", (0, 1.1 * top)), phone_height=170
+    )
