@@ -14,6 +14,7 @@ from mcmc_core.diagnostics.convergence import chain_mean
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.metropolis.proposals import Proposal
+from mcmc_core.starts import log_densities
 from mcmc_core.targets.target import Target
 
 Mistake = Literal["drop_rejected", "no_hastings", "redraw", "keep_burn_in"]
@@ -28,7 +29,6 @@ class MetropolisRun(Chains):
     proposal: Proposal
     mistake: Mistake | None
     starts: Floats  # (chain, dim)
-    log_p_starts: Floats  # (chain,)
     proposed: Floats  # (chain, step, dim)
     log_p_proposed: Floats  # (chain, step), like all that follow
     log_ratio: Floats
@@ -54,6 +54,10 @@ class MetropolisRun(Chains):
     def current(self) -> Floats:
         """(chain, step, dim): the state before each step."""
         return np.concatenate([self.starts[:, None], self.draws[:, :-1]], axis=1)
+
+    @cached_property
+    def log_p_starts(self) -> Floats:
+        return log_densities(self.target, self.starts)
 
     @cached_property
     def log_p_current(self) -> Floats:

@@ -25,7 +25,7 @@ from mcmc_core.errors import InputError
 from mcmc_core.metropolis.proposals import MULTIPLY, Proposal, RandomWalk, log_hastings, move
 from mcmc_core.metropolis.record import MISTAKES, MetropolisRun, Mistake
 from mcmc_core.randomness import Seed, streams
-from mcmc_core.starts import log_densities, starting_points
+from mcmc_core.starts import starting_points
 from mcmc_core.targets.program import log_density
 from mcmc_core.targets.target import Target
 
@@ -121,7 +121,6 @@ def metropolis_hastings(
         proposal=proposal,
         mistake=mistake,
         starts=starts,
-        log_p_starts=log_densities(target, starts),
         proposed=proposed,
         log_p_proposed=log_p_proposed,
         log_ratio=log_ratio,

@@ -6,7 +6,7 @@ import numpy as np
 
 import mcmc_core as mc
 from mcmc_ui.player import Caption, PerStep, Pick
-from mcmc_ui.scenes.metropolis_hastings.pictures import path
+from mcmc_ui.scenes.metropolis_hastings.pictures import Frame, compact_logs, log_acceptance, path
 
 _METROPOLIS = (
     r"A = \min\left(1, \frac{\tilde p(x')}{\tilde p(x)}\right)",
@@ -32,10 +32,10 @@ _REMARKS = (
 _NONE, _BURN_IN, _AGAIN, _DROPPED, _NO_HASTINGS, _REDRAWN, _KEPT, _THINNED = range(len(_REMARKS))
 
 
-def narration(run: mc.MetropolisRun, digits: int, burn_in: int, thin: int = 1) -> dict[str, Any]:
+def narration(frame: Frame, run: mc.MetropolisRun, burn_in: int, thin: int = 1) -> dict[str, Any]:
     """A scene's captions and slots, for the run's first chain."""
     with_hastings = not run.proposal.symmetric and run.mistake != "no_hastings"
-    formula, x = _HASTINGS if with_hastings else _METROPOLIS, f"<<x:{digits}>>"
+    formula, x = _HASTINGS if with_hastings else _METROPOLIS, f"<<x:{frame.digits}>>"
     better = "x′ has the larger weight" if with_hastings else "x′ is not downhill"
     outside = _METROPOLIS if with_hastings else formula  # there the weights may be 0 / 0
     captions = [
@@ -50,19 +50,18 @@ def narration(run: mc.MetropolisRun, digits: int, burn_in: int, thin: int = 1) -
             f"x′ is outside the support, so A = 0: rejected, stay at {x}.<<remark>>", outside, "rejected"
         ),
     ]
-    log_ratio = np.nan_to_num(run.log_ratio[0], nan=-np.inf, neginf=-np.inf)
-    outcome = np.select([np.isneginf(run.log_p_proposed[0]), log_ratio >= 0], [4, 3], 1 + run.accepted[0])
-    numbers = {
-        "x": path(run),
-        "u": run.u[0].astype(np.float32),
-        "A": np.minimum(log_ratio, 0),
+    log_a = log_acceptance(run)
+    outcome = np.select([np.isneginf(run.log_p_proposed[0]), log_a == 0], [4, 3], 1 + run.accepted[0])
+    logs = {
+        "A": log_a,
         "p_now": np.r_[run.log_p_starts[0], run.log_p_current[0]],
         "p_new": run.log_p_proposed[0],
     }
     if with_hastings:
-        numbers |= {"q_there": run.log_q_forward[0], "q_back": run.log_q_backward[0]}
-        numbers |= {"w_new": run.log_weights[0][0], "w_now": run.log_weights[1][0]}
-    slots: dict[str, Any] = {name: PerStep(values) for name, values in numbers.items()}
+        logs |= {"q_there": run.log_q_forward[0], "q_back": run.log_q_backward[0]}
+        logs |= {"w_new": run.log_weights[0][0], "w_now": run.log_weights[1][0]}
+    slots: dict[str, Any] = {name: PerStep(compact_logs(values)) for name, values in logs.items()}
+    slots |= {"x": PerStep(frame.compact(path(run))), "u": PerStep(run.u[0].astype(np.float32))}
     slots["remark"] = Pick(_REMARKS, PerStep(_remarks(run, burn_in, thin)))
     return {"n_steps": run.n_steps, "captions": captions, "caption": np.r_[0, outcome], "slots": slots}
 

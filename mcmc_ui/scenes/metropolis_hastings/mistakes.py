@@ -76,7 +76,7 @@ def scene(s: Any, result: Any) -> Scene:
         grid="correct changed / running running",
         heights=(1.4, 1),
         description=f"The correct and the changed chain: their histograms, and estimates of the {s.moment}.",
-        **narration((changed or correct)[0], pictures.position_digits(frame), burn_in, thin),
+        **narration(frame, (changed or correct)[0], burn_in, thin),
     )
 
 

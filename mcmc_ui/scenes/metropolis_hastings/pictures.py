@@ -57,12 +57,24 @@ class Frame:
 
     def height(self, log_p: np.ndarray) -> np.ndarray:
         log_height = log_p - self.target.sketch.log_z + math.log(self.area)
-        return np.exp(np.minimum(log_height, math.log(0.97 * self.top)))
+        height = np.exp(np.minimum(log_height, math.log(0.97 * self.top)))
+        return height.astype(np.float32) if 1e-20 < self.top < 1e20 else height
 
     def inside(self, x: np.ndarray) -> np.ndarray:
         """Points beyond the picture wait at its edge."""
         margin = 0.012 * (self.limits[1] - self.limits[0])
-        return np.clip(x, self.limits[0] + margin, self.limits[1] - margin)
+        return self.compact(np.clip(x, self.limits[0] + margin, self.limits[1] - margin))
+
+    @property
+    def digits(self) -> int:
+        """Enough significant digits to tell points apart, also on a narrow target far from 0."""
+        offset = max(map(abs, self.limits)) / (self.limits[1] - self.limits[0])
+        return min(3 + max(int(math.log10(offset) + 0.7), 0), 15)
+
+    def compact(self, x: np.ndarray) -> np.ndarray:
+        """Positions in half the bytes, where that changes nothing that is seen."""
+        fits = self.digits <= 4 and self.limits[1] - self.limits[0] > 1e-20 and np.abs(x).max() < 1e30
+        return x.astype(np.float32) if fits else x
 
     def histogram(self, run: mc.MetropolisRun, counted: np.ndarray, **style: Any) -> Histogram:
         """The draws that ``counted`` marks, as (chain, step), each born at its own step."""
@@ -80,6 +92,16 @@ class Frame:
         return Panel(key, layers, Axis("x", self.limits), height, **options)
 
 
+def compact_logs(logs: np.ndarray) -> np.ndarray:
+    """Logarithms in half the bytes, if e to their power keeps the three digits that are shown."""
+    return logs.astype(np.float32) if np.abs(logs[np.isfinite(logs)]).max(initial=0) < 2000 else logs
+
+
+def log_acceptance(run: mc.MetropolisRun) -> np.ndarray:
+    """log A, which can be shown however tiny A is."""
+    return compact_logs(np.minimum(np.nan_to_num(run.log_ratio[0], nan=-np.inf, neginf=-np.inf), 0))
+
+
 def path(run: mc.MetropolisRun, chain: int = 0) -> np.ndarray:
     """The state at each position of the playhead."""
     return np.r_[run.starts[chain, 0], run.draws[chain, :, 0]]
@@ -92,10 +114,12 @@ def trace(key: str, frame: Frame, lines: list[Layer], n_steps: int, burn_in: int
     )
 
 
-def trace_line(run: mc.MetropolisRun, chain: int = 0, **style: Any) -> Line:
+def trace_line(frame: Frame, run: mc.MetropolisRun, chain: int = 0, **style: Any) -> Line:
     steps = np.arange(run.n_steps + 1)
     width = 1.0 if run.n_steps > 300 else 2.0
-    return Line(steps, path(run, chain), born=steps, **{"width": width, "color": "accepted", **style})
+    return Line(
+        steps, frame.compact(path(run, chain)), born=steps, **{"width": width, "color": "accepted", **style}
+    )
 
 
 def proposal_shape(frame: Frame, run: mc.MetropolisRun, named: bool = True) -> Line:
@@ -104,7 +128,7 @@ def proposal_shape(frame: Frame, run: mc.MetropolisRun, named: bool = True) -> L
     noise = np.sinh(np.linspace(-4, 4, 241))  # close together near 0, and far out for a Cauchy
     noise = np.unique(np.r_[noise, -1.0001, -1, 1, 1.0001])
     density = np.exp(proposal.noise_log_density(noise))
-    current = PerStep(np.r_[run.starts[0, 0], run.current[0, :, 0]])
+    current = PerStep(frame.compact(np.r_[run.starts[0, 0], run.current[0, :, 0]]))
     x, placement = (
         proposal.shift + proposal.sigma * noise,
         {} if proposal.kind == REPLACE else {"dx": current},
@@ -144,17 +168,11 @@ def move_layers(frame: Frame, run: mc.MetropolisRun, labelled: bool = True) -> l
     )
     rises = to_height > height[1:]
     lift, to_lift = np.r_[20, 20 + 20 * (near & ~rises)], 20 + 20 * (near & rises)
-    digits = position_digits(frame)
-    here = {"x": PerStep(current), "p": PerStep(log_p)}
-    there = {"x": PerStep(proposed), "p": PerStep(run.log_p_proposed[0])}
-    label = f"p̃(<<x:{digits}>>) = <<p:exp>>"
+    here = {"x": PerStep(frame.compact(current)), "p": PerStep(compact_logs(log_p))}
+    there = {"x": PerStep(frame.compact(proposed)), "p": PerStep(compact_logs(run.log_p_proposed[0]))}
+    label = f"p̃(<<x:{frame.digits}>>) = <<p:exp>>"
     return [
         *layers,
         Text(x0, y0, f"current: {label}", here, size=16, dy=PerStep(lift), bold=True),
         Text(x1, y1, f"proposed: {label}", there, size=16, dy=PerStep(to_lift), bold=True),
     ]
-
-
-def position_digits(frame: Frame) -> int:
-    """Enough significant digits to tell points apart, also on a narrow target far from 0."""
-    return min(3 + max(int(math.log10(max(map(abs, frame.limits)) / np.ptp(frame.limits)) + 0.7), 0), 15)

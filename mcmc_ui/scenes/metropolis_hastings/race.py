@@ -45,10 +45,9 @@ def scene(s: Any, racers: Any) -> Scene:
         ]
         panels.append(frame.panel(size, layers, title=_name(size, run), pointer="click", phone_height=190))
         panels.append(
-            pictures.trace(f"{size}_trace", frame, [pictures.trace_line(run)], run.n_steps, burn_in)
+            pictures.trace(f"{size}_trace", frame, [pictures.trace_line(frame, run)], run.n_steps, burn_in)
         )
-        log_ratio = np.nan_to_num(run.log_ratio[0], nan=-np.inf, neginf=-np.inf)
-        slots[f"A_{size}"] = PerStep(np.minimum(log_ratio, 0))
+        slots[f"A_{size}"] = PerStep(pictures.log_acceptance(run))
         slots[f"verdict_{size}"] = Pick(("rejected", "accepted"), PerStep(run.accepted[0]))
     return Scene(
         panels,

@@ -48,9 +48,11 @@ def scene(s: Any, result: Any) -> Scene:
             now, frame.top * (0.95 - 0.15 * chains / len(chains)), 6.5, color=Pick(colors, chains), name="now"
         ),
     ]
-    lines: list[Layer] = [pictures.trace_line(run, int(c), color=colors[c], opacity=0.7) for c in chains]
+    lines: list[Layer] = [
+        pictures.trace_line(frame, run, int(c), color=colors[c], opacity=0.7) for c in chains
+    ]
 
-    n_draws, rhat = mc.running_rhat(diagnoses[0].values, 25)
+    n_draws, rhat = mc.running_rhat(diagnoses[0].values, 25 if run.draws.size <= 200_000 else 10)
     checked = burn_in + n_draws
     steps = np.arange(run.n_steps + 1)
     latest = np.r_[np.nan, rhat][np.searchsorted(checked, steps, side="right")]

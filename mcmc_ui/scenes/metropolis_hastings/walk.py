@@ -43,7 +43,9 @@ def scene(s: Any, result: Any) -> Scene:
     ]
     panels = [
         frame.panel("target", layers, pointer="click", phone_height=300),
-        pictures.trace("trace", frame, [pictures.trace_line(run)], run.n_steps, burn_in, title="Trace"),
+        pictures.trace(
+            "trace", frame, [pictures.trace_line(frame, run)], run.n_steps, burn_in, title="Trace"
+        ),
         _recent(frame, run),
     ]
     return Scene(
@@ -52,13 +54,13 @@ def scene(s: Any, result: Any) -> Scene:
         widths=(1.7, 1),
         heights=(1.75, 1),
         description="The target density with a histogram of the chain's draws, and its trace beneath.",
-        **narration(run, pictures.position_digits(frame), burn_in),
+        **narration(frame, run, burn_in),
     )
 
 
 def _recent(frame: pictures.Frame, run: mc.MetropolisRun) -> Panel:
     """A close-up that slides along with the playhead, in which a rejection is a flat stretch."""
-    steps, path = np.arange(run.n_steps + 1), pictures.path(run)
+    steps, path = np.arange(run.n_steps + 1), frame.compact(pictures.path(run))
     proposed = frame.inside(run.proposed[0, :, 0])
     sliding: dict[str, Any] = {"dx": PerStep(-steps), "life": _N_RECENT + 1}
     twice, accepted = np.repeat(steps[1:], 2), PerStep(run.accepted[0])

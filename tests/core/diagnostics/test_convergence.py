@@ -89,6 +89,13 @@ def test_running_mean_ends_at_the_estimate():
     assert running.standard_error[-1] == pytest.approx(mc.mcse(x))
 
 
+def test_running_rhat_is_that_of_the_draws_so_far():
+    x = CASES["autocorrelated"]
+    n_draws, rhat = mc.running_rhat(x, 4)
+    assert n_draws[-1] == x.shape[1]
+    assert rhat == pytest.approx([arviz.rhat(x[:, :n]) for n in n_draws])
+
+
 def test_rank_histogram_counts_ranks_and_spreads_ties():
     assert mc.rank_histogram([[1, 2, 3, 7], [4, 5, 6, 8]], 2).tolist() == [[0.75, 0.25], [0.25, 0.75]]
     assert mc.rank_histogram([[0, 1, 0, 0], [0, 0, 1, 0]], 5) == pytest.approx(np.full((2, 5), 0.2))
@@ -96,7 +103,7 @@ def test_rank_histogram_counts_ranks_and_spreads_ties():
 
 @given(arrays(float, array_shapes(min_dims=0, max_dims=3, min_side=0, max_side=9)))
 def test_any_array_gives_a_result_or_a_message(x):
-    for function in [*STATISTICS, mc.autocorrelation, mc.running_mean, mc.rank_histogram]:
+    for function in [*STATISTICS, mc.autocorrelation, mc.running_mean, mc.running_rhat, mc.rank_histogram]:
         try:
             function(x)
         except mc.InputError as error:

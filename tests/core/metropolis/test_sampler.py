@@ -101,6 +101,16 @@ def test_a_longer_run_with_more_chains_begins_like_a_shorter_one(mistake):
     assert (long.draws[:2, :50] == short.draws).all()
 
 
+def test_redrawing_shares_its_first_try_with_the_correct_run():
+    correct, wrong = (
+        mc.metropolis_hastings(gamma(), mc.RandomWalk(3), 500, rng=0, mistake=m) for m in (None, "redraw")
+    )
+    first_try = wrong.current + (correct.proposed - correct.current)
+    assert (wrong.redrawn == (first_try[..., 0] < 0)).all()
+    assert wrong.redrawn.any() and not correct.redrawn.any()
+    assert (wrong.proposed > 0).all()
+
+
 def test_chains_start_spread_out_and_inside_the_support():
     starts = mc.spread_out(mc.catalogue_target("bimodal"), 4, first=1.0)[:, 0]
     assert starts[0] == 1
