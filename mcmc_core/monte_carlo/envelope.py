@@ -31,7 +31,7 @@ _EXPLANATIONS: dict[Cause, str] = {
     "support": "the proposal falls to 0 at {}, while the target goes on. Use a proposal that covers the "
     "whole target, such as a Student t or a Cauchy.",
     "tails": "the proposal's tails are lighter than the target's, so p̃/q grows without limit towards {}. "
-    "Use a wider proposal or one with heavier tails, such as a Student t or a Cauchy.",
+    "Use a proposal with heavier tails, such as a Student t or a Cauchy.",
     "pole": "p̃/q grows without limit near {}, where the target is infinite or the proposal falls to 0. Use "
     "a proposal that rises at least as steeply there, or importance sampling or Metropolis-Hastings.",
 }

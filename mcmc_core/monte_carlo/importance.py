@@ -24,13 +24,13 @@ from mcmc_core.monte_carlo.questions import Function, Question, checked_target
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weighted import WeightedAverage
 from mcmc_core.monte_carlo.weights import effective_size, normalise
-from mcmc_core.randomness import Seed, generator
+from mcmc_core.randomness import Seed, streams
 from mcmc_core.targets.target import Target
 
 
 def weigh_draws(target: Target, proposal: Proposal, n: int, rng: Seed) -> tuple[Floats, Floats]:
     """Draws from q, and the logarithms of their weights."""
-    x = draw(proposal, n, target.dim, generator(rng))
+    x = draw(proposal, n, target.dim, streams(rng, 1)[0])
     log_w = target.log_density(x)
     with np.errstate(invalid="ignore"):
         for start in range(0, n, CHUNK):
@@ -122,7 +122,7 @@ class ImportanceRun:
         n = len(self.draws) if n_samples is None else n_samples
         n = checks.count("n_samples", n, high=MAX_DRAWS // self.target.dim)
         # A stream apart, so that the seed that made the draws can be used again here.
-        picks = generator(rng).spawn(1)[0].choice(len(self.draws), n, p=self.weights)
+        picks = streams(rng, 2)[1].choice(len(self.draws), n, p=self.weights)
         return Resample(picks, self.draws[picks])
 
     @cached_property

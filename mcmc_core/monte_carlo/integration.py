@@ -21,7 +21,7 @@ from mcmc_core.monte_carlo.questions import (
     doubt_about_error,
 )
 from mcmc_core.monte_carlo.running import RunningEstimate, mean_estimate, running_mean
-from mcmc_core.randomness import Seed, generator
+from mcmc_core.randomness import Seed, streams
 from mcmc_core.targets.target import Target
 
 
@@ -92,7 +92,7 @@ def plain_monte_carlo(
 ) -> Average:
     """Estimate E[f] from exact draws of a one-dimensional target, made by inverting its cdf."""
     n_draws = checks.count("n_draws", n_draws, high=MAX_DRAWS)
-    return average(Question(checked_target(target), f), n_draws, generator(rng))
+    return average(Question(checked_target(target), f), n_draws, streams(rng, 1)[0])
 
 
 def average(question: Question, n_draws: int, rng: np.random.Generator) -> Average:

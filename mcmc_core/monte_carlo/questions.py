@@ -16,9 +16,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats
+from mcmc_core.comparison import significant
 from mcmc_core.diagnostics.verdict import Verdict, distinguishable
 from mcmc_core.errors import InputError
-from mcmc_core.estimate import Estimate
+from mcmc_core.estimate import Z_95, Estimate
 from mcmc_core.monte_carlo.running import LEAST_SHARE_SEEN
 from mcmc_core.targets.exact import NotIntegrable
 from mcmc_core.targets.formula import Formula
@@ -157,10 +158,10 @@ def doubt_about_error(nominal: Estimate, exact: float | None, true_error: float 
     if true_error is not None and true_error > 1e-9 * abs(nominal.value):
         share = nominal.standard_error / true_error
         if share < LEAST_SHARE_SEEN:
-            seen = "0" if share == 0 else f"only {nominal.standard_error:.2g}"
+            seen = "0" if share == 0 else f"only {significant(nominal.standard_error, 2)}"
             return (
                 f"This run has not met the rare draws that matter most: its standard error would be {seen}, "
-                f"where the true one is {true_error:.2g}"
+                f"where the true one is {significant(true_error, 2)}"
             )
     return ""
 
@@ -168,13 +169,21 @@ def doubt_about_error(nominal: Estimate, exact: float | None, true_error: float 
 def against_exact(estimate: Estimate, exact: float | None, n_useful: float) -> Verdict:
     """The verdict on an estimate whose error bar is honest, and which rests on ``n_useful`` draws."""
     if n_useful < FEW:
+        draws = "draw" if n_useful < 1.5 else "draws"
         return Verdict(
             "few",
-            f"The estimate rests on only {n_useful:.0f} useful draws, so its error bar is rough. Take more.",
+            f"The estimate rests on only {max(n_useful, 1):.0f} useful {draws}, so its error bar is rough. "
+            "Use a longer run.",
         )
     if exact is None:
         return Verdict("trusted", "No warning signs, though there is no exact answer to check against.")
     if estimate.disagrees_with(exact):
         value, truth = distinguishable(estimate.value, exact)
         return Verdict("disagrees", f"The estimate, {value}, is too far from the exact {truth} to be chance.")
+    if (distance := estimate.errors_from(exact)) > Z_95:
+        return Verdict(
+            "trusted",
+            f"The estimate is {distance:.1f} standard errors from the exact answer. Chance alone takes one "
+            "run in 20 outside its 95% band.",
+        )
     return Verdict("trusted", "The estimate agrees with the exact answer, within its Monte Carlo error.")

@@ -9,6 +9,7 @@ import mcmc_core as mc
 from mcmc_core.arrays import Floats
 from mcmc_core.monte_carlo.pareto import FINITE_VARIANCE, RELIABLE
 from mcmc_core.monte_carlo.proposals import log_proposal
+from mcmc_core.monte_carlo.weights import effective_size
 from mcmc_ui.player import Axis, Layer, Line, Panel, PerStep, Points, Scene
 from mcmc_ui.player.component import chart
 from mcmc_ui.report import show_note
@@ -58,7 +59,7 @@ def density_layers(run: mc.ImportanceRun, limits: tuple[float, float]) -> tuple[
 
 def radii(shares: Floats) -> Floats:
     """Dots whose areas are in proportion to the shares. One with next to none stays just visible."""
-    typical = 1.3 * dot_size(len(shares)) * np.sqrt(len(shares))
+    typical = 1.6 * dot_size(len(shares)) * np.sqrt(effective_size(shares) if shares.any() else 1.0)
     return np.maximum(np.sqrt(shares) * min(typical, MAX_RADIUS / np.sqrt(shares.max() or 1.0)), 0.5)
 
 

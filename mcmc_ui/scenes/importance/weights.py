@@ -29,15 +29,9 @@ from mcmc_ui.topic import Button, Note, View
 
 _OUTCOMES = (
     ("x = <<x>> lies where the target is 0, so it counts for nothing.", "rejected"),
-    (
-        "q draws x = <<x>> more often than p would, so its f(x) = <<f>> counts for only <<worth:exp>> of a "
-        "draw.",
-        "muted",
-    ),
-    (
-        "q draws x = <<x>> no more often than p would, so its f(x) = <<f>> counts for <<worth:exp>> draws.",
-        "accepted",
-    ),
+    ("q is too fond of x = <<x>>, so f(x) = <<f>> counts for only w/Z = <<worth:exp>> of a draw.", "muted"),
+    ("q neglects x = <<x>>, so f(x) = <<f>> counts for w/Z = <<worth:exp>> draws.", "accepted"),
+    ("q and p agree at x = <<x>>, so f(x) = <<f>> counts as one draw.", "accepted"),
 )
 
 
@@ -75,7 +69,7 @@ def scene(s: Any, trial: Trial) -> Scene:
             Caption("Draws come from q, not from p. Each gets the weight p̃/q to make up for that."),
             *(Caption(words, formula, color) for words, color in _OUTCOMES),
         ],
-        np.r_[0, 1 + np.isfinite(log_worth) + (log_worth > -1e-9)],
+        np.r_[0, 1 + np.isfinite(log_worth) + (log_worth > -1e-6) + (np.abs(log_worth) < 1e-6)],
         slots,
         grid="densities running / crowd f",
         widths=(3, 2),

@@ -14,8 +14,8 @@ from mcmc_ui.scenes.monte_carlo.common import average_slots, average_table, show
 from mcmc_ui.scenes.monte_carlo.runs import average_cauchy, cauchy_numbers
 from mcmc_ui.topic import View
 
-JOLT = 0.1  # a draw is marked if it moves the mean this far, after the first few
-_FORMULA = (r"\frac{1}{N}\sum_{s=1}^{N} x_s", r"= \frac{<<total:5>>}{<<step>>}", "= <<mean>>")
+JOLT = 0.04  # after the first few, a draw is marked if it moves the mean by this share of the picture
+_FORMULA = (r"\frac{1}{N}\sum x_s", r"= \frac{<<total:5>>}{<<step>>}", "= <<mean>>")
 _CAPTIONS = (
     Caption("Both distributions are bells centred on 0. Only the tails differ."),
     Caption("The Cauchy draw is <<x>>. It moves the average by <<move:+>>.", _FORMULA),
@@ -29,8 +29,8 @@ def scene(s: Any, trial: Trial) -> Scene:
     run, steps = trial.run, steps_of(trial.run.draws)
     mean = run.running.value
     move = np.diff(mean, prepend=0.0)
-    jolts = (np.abs(move) > JOLT) & (steps > 50)
     limits = padded(np.r_[-1.5, 1.5, mean])
+    jolts = (np.abs(move) > JOLT * (limits[1] - limits[0])) & (steps > 30)
     cauchy = running_panel(run.running, None, "average", limits=limits)
     marks = Points(
         steps[jolts], mean[jolts], 4, "diamond", born=steps[jolts], color="rejected", name="one huge draw"

@@ -11,7 +11,7 @@ from mcmc_ui.player.component import chart
 from mcmc_ui.scenes.independent.panels import draws_axis, finished, growing_line, steps_of
 from mcmc_ui.scenes.independent.trial import Trial, table
 
-MEAN_FORMULA = (r"\frac{1}{N}\sum_{s=1}^{N} f(x_s)", r"= \frac{<<total:5>>}{<<step>>}", "= <<mean:4>>")
+MEAN_FORMULA = (r"\frac{1}{N}\sum f(x_s)", r"= \frac{<<total:5>>}{<<step>>}", "= <<mean:4>>")
 
 
 def average_slots(run: mc.Average) -> dict[str, PerStep]:
