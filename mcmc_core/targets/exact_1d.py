@@ -23,11 +23,12 @@ from mcmc_core.targets.language.terms import Term
 LogFunction = Callable[[Floats], Floats]
 
 THOROUGH = Effort(tolerance=1e-11, reach=1e60, max_splits=1_500)
+BLIND_FOR_WAVES = 8
 
 
 def blind_panels(terms: tuple[Term, ...]) -> int:
     """How blindly to integrate a formula, or a callable, which has no terms and may do anything."""
-    return 8 * has_waves(terms) if terms else 2
+    return BLIND_FOR_WAVES * has_waves(terms) if terms else 2
 
 
 def landmarks_of(signal: Callable[[Floats], Floats], low: float, high: float) -> Floats:
@@ -172,6 +173,8 @@ class Exact1D(Exact):
     def cdf(self, x: ArrayLike) -> Floats:
         """P(X <= x)."""
         points, shape = as_points(x, 1)
+        if np.isnan(points).any():
+            raise InputError("The cdf needs numbers, not NaN.")
         return self._cells.cdf(points[:, 0]).reshape(shape)[()]
 
     def quantile(self, u: ArrayLike) -> Floats:

@@ -14,11 +14,12 @@ from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
 from mcmc_core.targets.densities import Density
 from mcmc_core.targets.exact import TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
-from mcmc_core.targets.exact_1d import THOROUGH, Exact1D, blind_panels
+from mcmc_core.targets.exact_1d import BLIND_FOR_WAVES, THOROUGH, Exact1D, LogFunction, blind_panels
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
 from mcmc_core.targets.integration.plane import Slices, outer_landmarks
+from mcmc_core.targets.integration.quadrature import Integrals
 
 _MOST_MODES = 40
 
@@ -33,6 +34,11 @@ class Marginal(Exact1D):
         x, weights = (array.ravel() for array in self.integral.nodes())
         self.error += float(weights @ slices.known_errors(x))
         slices.work_left = math.inf  # what is asked from here on costs no more than this did
+
+    def weighted(self, log_weight: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
+        if blind < BLIND_FOR_WAVES:
+            return super().weighted(log_weight, more)
+        return self._integrate(lambda x: log_weight(x) + self.log_density(x[:, None]), more, blind)
 
     def log_density(self, points: Floats) -> Floats:
         with np.errstate(divide="ignore"):  # from the table, since each new point would cost an integral

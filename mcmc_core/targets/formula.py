@@ -52,7 +52,7 @@ class Formula:
 def as_points(x: ArrayLike, dim: int) -> tuple[Floats, tuple[int, ...]]:
     """``x`` as (point, axis), and the shape of one number per point. In 1-D each entry is a point."""
     try:
-        if np.iscomplexobj(x):
+        if x is None or np.iscomplexobj(x):
             raise TypeError
         array = np.asarray(x, dtype=float)
     except (TypeError, ValueError, OverflowError):

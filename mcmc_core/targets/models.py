@@ -51,8 +51,8 @@ def regression_posterior(data: ArrayLike = REGRESSION_DATA, noise: float = 1, pr
     Both have the prior N(0, prior_sd^2). The sum of squares is written about the means of the data,
     which keeps its digits and makes its cost independent of the number of rows.
     """
-    rows = finite_array("The data", data, ndim=2)
-    if rows.shape[1] != 2 or np.abs(rows).max() > MAX_REGRESSION_VALUE:
+    rows = finite_array("The table of data", data)
+    if rows.shape[1:] != (2,) or np.abs(rows).max() > MAX_REGRESSION_VALUE:
         raise InputError(f"The data need two columns, t and v, of numbers within ±{MAX_REGRESSION_VALUE:g}.")
     noise, prior_sd = real("noise", noise, 1e-6, 1e6), real("prior_sd", prior_sd, 1e-6, 1e6)
     mean_t, mean_v = rows.mean(axis=0).tolist()

@@ -52,6 +52,8 @@ def _product(factors: list[Quantity], links: tuple[str, ...]) -> Quantity:
     for link, factor in zip(links, factors, strict=True):
         if link == "*" and factor.is_condition:
             conditions.append(factor)
+        elif link == "/" and not factor.log.axes and factor.log.number == -math.inf:
+            raise InputError("The formula divides by zero. Change the divisor.")
         else:
             product = product * factor if link == "*" else product / factor
     if len(conditions) == len(factors):

@@ -58,7 +58,8 @@ class Quantity:
             return raised if k.axes else replace(raised, value=apply("pow", self.value, k))
         value = apply("pow", self.value, k)
         if k.axes:
-            return Quantity(value, apply("scale", k, self.real_log), ONE, math.inf)
+            unit = plain(apply("pow", self.sign, k) if self.sign is not ONE else ONE)  # ±1, or undefined
+            return Quantity(value, apply("scale", k, self.log) + unit.log, unit.sign, math.inf)
         growth = self.growth * abs(k.number) if self.growth and k.number else 0
         if k.number.is_integer():
             return Quantity(value, apply("scale", k, self.log), self.sign if k.number % 2 else ONE, growth)

@@ -11,6 +11,7 @@ from mcmc_ui.scenes.gibbs.runs import efficiency_numbers, run_correlations, run_
 from mcmc_ui.topic import Note, View
 
 _N_TRACED = 300
+_TICKS = {share: f"{share:g}" for share in (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)}
 _MEASURED = r"\frac{\text{ESS}}{\text{sweeps}} = \frac{<<ess>>}{<<n>>} = <<share:2>>"
 _IN_THEORY = r"\qquad \text{exactly } \frac{1 - \rho^2}{1 + \rho^2} = \frac{1 - <<rho>>^2}{1 + <<rho>>^2} = <<exact:2>>"
 _WORDS = (
@@ -39,7 +40,10 @@ def _scene(s: Any, run: Any) -> Scene:
     layers.append(Points(PerStep(cases), PerStep(run.gibbs), 12, "ring", width=1.5))
     shares = np.concatenate([run.gibbs, run.metropolis, run.exact])
     up = Axis(
-        "independent draws per sweep", (0.6 * np.nanmin(shares), 1.5 * max(np.nanmax(shares), 1)), log=True
+        "independent draws per sweep",
+        (0.6 * np.nanmin(shares), 1.5 * max(np.nanmax(shares), 1)),
+        log=True,
+        ticks=_TICKS,
     )
 
     traces = run.traces[:, :_N_TRACED]
@@ -121,7 +125,7 @@ CORRELATION_VIEW = View(
     key="correlation",
     title="Against correlation",
     run=run_correlations,
-    controls=("scan", "n_sweeps"),
+    controls=("scan", "n_long"),
     **_SHARED,
 )
 DIMENSION_VIEW = View(

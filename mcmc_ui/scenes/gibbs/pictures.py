@@ -1,5 +1,6 @@
 """The panels of the side-by-side view. One step of the player is one Gibbs update, or one Metropolis step."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from mcmc_ui.player import (
     Pick,
     Points,
     Segments,
+    Text,
     hline,
     vline,
 )
@@ -36,25 +38,20 @@ def view_limits(target: mc.Target, start: np.ndarray) -> np.ndarray:
     return np.column_stack([np.minimum(low, start - room), np.maximum(high, start + room)])
 
 
-def plane(key: str, title: str, layers: list[Layer], target: mc.Target, limits: np.ndarray) -> Panel:
+def plane(
+    key: str, title: str, layers: list[Layer], target: mc.Target, limits: np.ndarray, equal: bool
+) -> Panel:
     x, y = (Axis(name, tuple(ends)) for name, ends in zip(target.variables, limits, strict=True))
-    return Panel(key, layers, x, y, title=title, pointer="click", phone_height=300)
+    return Panel(key, layers, x, y, title=title, equal=equal, pointer="click", phone_height=300)
 
 
-def _cloud(draws: np.ndarray, steps_per_draw: int, color: str, name: str) -> list[Layer]:
+def _cloud(draws: np.ndarray, steps_per_draw: int, color: str) -> list[Layer]:
+    """Every chain's draws: the first in ``color``, and the others in colours of their own."""
     born = steps_per_draw * np.arange(1, draws.shape[1] + 1)
-    size, opacity = (1.5, 0.35) if draws[..., 0].size > 1_000 else (2.5, 0.6)
-    colors = [color, *SERIES[5:]]
+    size, opacity = (1.4, 0.3) if draws[..., 0].size > 1_000 else (2.5, 0.6)
     return [
-        Points(
-            *chain.T.astype(float),
-            size,
-            born=born,
-            color=colors[c],
-            opacity=opacity,
-            name="other chains" if c == 1 else name * (c == 0),
-        )
-        for c, chain in enumerate(draws)
+        Points(x, y, size, born=born, color=shade, opacity=opacity)
+        for (x, y), shade in zip(draws.transpose(0, 2, 1), (color, *SERIES[6:]), strict=False)
     ]
 
 
@@ -64,17 +61,18 @@ def _trail(path: np.ndarray, steps_per_move: int) -> list[Layer]:
     x, y = path.T
     return [
         Segments(x[:-1], y[:-1], x[1:], y[1:], width=1.5, born=steps[1:], life=_TRAIL, opacity=0.75),
-        Points(x[0], y[0], 6, "diamond", color="paper", outline="ink", name="start"),
+        Points(x[0], y[0], 6, "diamond", color="paper", outline="ink"),
+        Text(x[0], y[0], "start", size=13, dy=15),
         Points(PerStep(x, at=steps), PerStep(y, at=steps), 5.5, outline="paper"),
     ]
 
 
 def gibbs_layers(run: mc.GibbsRun, updates: Updates, limits: np.ndarray) -> list[Layer]:
-    if run.mistake:
-        cloud, trail = _cloud(run.draws, 2, "wrong", "mistaken draws"), _trail(updates.path[::2], 2)
-    else:
-        cloud, trail = _cloud(run.draws, 2, "accepted", "draws"), _trail(updates.path, 1)
-    drawn = Points(*map(PerStep, updates.proposed.T), 9, "ring", color="wrong" if run.mistake else "accepted")
+    color = "wrong" if run.mistake else "accepted"
+    cloud = _cloud(run.draws, 2, color)
+    trail = _trail(updates.path[::2], 2) if run.mistake else _trail(updates.path, 1)
+    new_x, new_y = updates.proposed.T
+    drawn = Points(PerStep(new_x), PerStep(new_y), 9, "ring", color=color)
     return [*cloud, *_slices(updates, limits), *trail, drawn]
 
 
@@ -116,7 +114,7 @@ def metropolis_layers(run: mc.MetropolisRun) -> list[Layer]:
     verdict = Pick(("rejected", "accepted"), PerStep(accepted))
     sigma_x, sigma_y = np.broadcast_to(run.proposal.sigma, 2)
     return [
-        *_cloud(run.draws, 1, "accepted", "draws"),
+        *_cloud(run.draws, 1, "accepted"),
         Ellipses(
             PerStep(x), PerStep(y), sigma_x, sigma_y, color="proposal", fill=0.15, width=1.5, name="proposal"
         ),
@@ -149,7 +147,7 @@ def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray)
     target, edges = gibbs.target, np.linspace(*limits[axis], _N_BINS + 1)
     styles: list[dict[str, Any]] = [
         {"color": "accepted", "name": "Gibbs"},
-        {"color": "wrong", "name": "both at once"}
+        {"color": "wrong", "name": "at once"}
         if rival.mistake
         else {"color": "highlight", "name": "Metropolis"},
     ]
@@ -167,8 +165,10 @@ def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray)
     top = tallest or 1.0
     if target.has_exact:
         x, pdf, peak = density_curve(target.exact.marginal(axis), tuple(limits[axis]))
-        layers.append(Line(x, pdf, color="target", name="exact marginal"))
+        layers.append(Line(x, pdf, color="target", name="exact"))
         top = max(peak, min(tallest, 2.5 * peak))
+    if axis == 1:  # the panel above has the legend
+        layers = [dataclasses.replace(layer, name="") for layer in layers]
     name = target.variables[axis]
     return Panel(
         "xy"[axis], layers, Axis(name, tuple(limits[axis])), Axis("density", (0, 1.1 * top)), phone_height=170

@@ -1,5 +1,6 @@
 """From the page's settings to runs and numbers. This is also the code of the exported script."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -54,26 +55,27 @@ def both_numbers(s: Any, result: Any) -> dict[str, mc.Comparison]:
             "mean_wrong": theirs[1].comparison("Mean of x, at once"),
             "variance_wrong": theirs[3].comparison("Variance of x, at once"),
         }
-    numbers = {}
-    for suffix, name, diagnoses in (("", "Gibbs", ours), ("_metropolis", "Metropolis", theirs)):
-        ess = mc.mixing_numbers(diagnoses[1:3])["ess"]
-        numbers[f"correlation{suffix}"] = diagnoses[0].comparison(f"{name}: correlation")
-        numbers[f"mean{suffix}"] = diagnoses[1].comparison(f"{name}: mean of x")
-        numbers[f"ess{suffix}"] = mc.Comparison(
-            f"{name}: ESS", ess.measured, missing=ess.missing, help=ess.help
-        )
-    lag_one = mc.diagnose_lag_one(gibbs, burn_in_of(s))
-    return numbers | {
+    lag_one, accepted = mc.diagnose_lag_one(gibbs, burn_in_of(s)), rival.acceptance(2 * burn_in_of(s))
+    return {
+        **sampler_numbers("Gibbs", "", ours),
         "lag_one": mc.Comparison("Gibbs: lag-1 autocorrelation", lag_one.estimate, lag_one.exact),
-        "rhat": mc.Comparison("Gibbs: R-hat", mc.mixing_numbers(ours)["rhat"].measured, missing="stuck"),
-        "acceptance": mc.Comparison(
-            "Metropolis: accepted", rival.acceptance(2 * burn_in_of(s)), percent=True
-        ),
+        **sampler_numbers("Metropolis", "_metropolis", theirs),
+        "acceptance": mc.Comparison("Metropolis: acceptance rate", accepted, percent=True),
+    }
+
+
+def sampler_numbers(name: str, suffix: str, diagnoses: list[mc.Diagnosis]) -> dict[str, mc.Comparison]:
+    ess, rhat = mc.mixing_numbers(diagnoses[1:3])["ess"], mc.mixing_numbers(diagnoses)["rhat"]
+    return {
+        f"correlation{suffix}": diagnoses[0].comparison(f"{name}: correlation"),
+        f"mean{suffix}": diagnoses[1].comparison(f"{name}: mean of x"),
+        f"ess{suffix}": dataclasses.replace(ess, label=f"{name}: ESS"),
+        f"rhat{suffix}": dataclasses.replace(rhat, label=f"{name}: R-hat"),
     }
 
 
 def run_correlations(s: Any) -> Any:
-    return mc.gibbs_efficiency(2, CORRELATIONS, s.n_sweeps, s.scan, s.seed)
+    return mc.gibbs_efficiency(2, CORRELATIONS, s.n_long, s.scan, s.seed)
 
 
 def run_dimensions(s: Any) -> Any:

@@ -68,6 +68,9 @@ class GibbsSettings(PlaneSettings, CheckSettings):
     start_y: float | None = number(
         None, -MAX_BOUND, MAX_BOUND, "Start y", _START_HELP, placeholder="click a plot"
     )
+    n_long: int = slider(
+        20_000, 100, 100_000, "Sweeps", "How long each sampler runs at each correlation.", log=True
+    )
     shared_correlation: float = slider(
         0.5, 0, 0.9, "Correlation ρ", "The correlation between every two coordinates.", step=0.05
     )

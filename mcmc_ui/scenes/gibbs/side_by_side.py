@@ -37,9 +37,10 @@ def _scene(s: Any, result: Any) -> Scene:
         layers, text = gibbs_layers(rival, wrong, limits), beside_mistake(updates, wrong)
     else:
         layers, text = metropolis_layers(rival), beside_metropolis(updates, rival)
+    is_round = s.target in ("ring", "islands")
     panels = [
-        plane("gibbs", "Gibbs", [*backdrop, *gibbs_layers(gibbs, updates, limits)], target, limits),
-        plane("rival", _rival_name(s), [*backdrop, *layers], target, limits),
+        plane("gibbs", "Gibbs", [*backdrop, *gibbs_layers(gibbs, updates, limits)], target, limits, is_round),
+        plane("rival", _rival_name(s), [*backdrop, *layers], target, limits, is_round),
         *(marginal(axis, (gibbs, rival), burn_in_of(s), limits) for axis in (0, 1)),
     ]
     return Scene(
@@ -63,22 +64,14 @@ def _remedies(s: Any, target: mc.Target) -> tuple[str, str]:
 
 
 def _notes(s: Any, result: Any) -> list[Note]:
-    target = result[0][0].target
-    notes = []
-    for name, (_, diagnoses), remedy in zip(
-        ("Gibbs", _rival_name(s)), result, _remedies(s, target), strict=True
-    ):
-        note = verdict_note(mc.judge(diagnoses, remedy))
-        notes.append(Note(f"{name}: {note.text}", note.kind))
-    if s.simultaneous and target.has_exact and not abs(target.exact.correlation) > 0.05:
-        notes.append(
-            Note(
-                "The mistake makes x and y independent. This target's correlation cannot show that, but the "
-                "picture can: its draws fall where the target has none.",
-                "warning",
-            )
-        )
-    return notes
+    (gibbs, ours), (rival, theirs) = result
+    target = gibbs.target
+    verdicts = [mc.judge(*pair) for pair in zip((ours, theirs), _remedies(s, target), strict=True)]
+    if s.simultaneous and verdicts[1].trusted and target.has_exact:
+        # On a ring, say, the mistake leaves the correlation at 0. It takes the full check to see it.
+        verdicts[1] = mc.check_draws(rival.draws, target, burn_in_of(s)).verdict
+    notes = zip(("Gibbs", _rival_name(s)), map(verdict_note, verdicts), strict=True)
+    return [Note(f"{name}. {note.text}", note.kind) for name, note in notes]
 
 
 def _diagnostics(s: Any, result: Any) -> None:
