@@ -101,12 +101,12 @@ def n_switches(run: MixtureRun) -> tuple[int, int]:
 
 
 def co_clustering(run: MixtureRun, points: ArrayLike | None = None) -> Floats:
-    """How often each pair of the chosen points shared a cluster, over every chain. Names play no part."""
+    """How often each pair of the chosen points shared a cluster, in the chains of the best mode."""
     n_points = len(run.data.points)
     chosen = np.arange(n_points) if points is None else checks.finite_array("The chosen points", points, 1)
     if len(chosen) > MAX_PAIRED or not np.isin(chosen, np.arange(n_points)).all():
         raise InputError(f"Choose at most {MAX_PAIRED} points, by their positions from 0 to {n_points - 1}.")
-    labels = run.all_labels[:, run.burn_in :, chosen.astype(int)].reshape(-1, len(chosen))
+    labels = run.all_labels[:, run.burn_in :, chosen.astype(int)][run.in_same_mode].reshape(-1, len(chosen))
     members = ((labels == k).astype(np.float32) for k in range(run.n_components))
     return np.array([member.T @ member for member in members], dtype=float).sum(axis=0) / len(labels)
 

@@ -58,8 +58,9 @@ class Cloud:
         if self.is_line:
             return self._curves(flat, shown, color, style)
         x, y = moving(flat.means[..., 0]), moving(flat.means[..., 1])
-        shape, colors = [moving(part) for part in projection.ellipses(flat)], color or Pick(SERIES, clusters)
-        layers: list[Layer] = [Ellipses(x, y, *shape, color=colors, shown=moving(shown), **style)]
+        long, short, angle = (moving(part) for part in projection.ellipses(flat))
+        colors = color or Pick(SERIES, clusters)
+        layers: list[Layer] = [Ellipses(x, y, long, short, angle, color=colors, shown=moving(shown), **style)]
         if not color:
             numbers = [str(k + 1) for k in clusters]
             layers.append(Text(x, y, numbers, size=22, bold=True, shown=moving(shown)))
@@ -69,7 +70,8 @@ class Cloud:
         self, flat: GaussianMixture, shown: np.ndarray, color: str, style: dict[str, Any]
     ) -> list[Layer]:
         moving = PerStep if flat.weights.ndim == 2 else np.asarray
-        grid = np.linspace(*self.axes[0].range or (0, 1), 160)
+        low, high = self.axes[0].range or (0, 1)
+        grid = np.linspace(low, high, 160)
         curves = flat.curves(grid) * shown[..., None]
         each = [np.where(shown[..., k, None], curves[..., k, :], np.nan) for k in range(shown.shape[-1])]
         if color:
@@ -96,7 +98,8 @@ def cloud_of(s: Any, data: Standardised, n_steps: int, n_panels: int = 1) -> Clo
     margin = 0.35 if n_points < 30 else 0.05  # room for the ellipses, and for clicks
     axes = [Axis(name, padded(values, margin)) for name, values in zip(view.names, flat.T, strict=True)]
     if len(axes) == 2:
-        return Cloud(view, drawn, n_points, *flat[drawn].T, (axes[0], axes[1]), equal=s.data not in OWN_UNITS)
+        x, y = flat[drawn].T
+        return Cloud(view, drawn, n_points, x, y, (axes[0], axes[1]), equal=s.data not in OWN_UNITS)
 
     heights, edges = np.histogram(flat, int(np.clip(1.5 * n_points**0.5, 8, 60)), density=True)
     top, width = 1.3 * heights.max(), edges[1] - edges[0]

@@ -37,7 +37,7 @@ def scene(s: Any, result: Any) -> Scene:
     sizes = occupancy(steps.labels, run.n_components)
     cloud = cloud_of(s, run.data, steps.n_steps)
     layers = [cloud.dots(steps.labels[:, cloud.drawn], opacity=0.8), _doubt(cloud, run, steps)]
-    layers += [*cloud.outlines(steps.fits, sizes > 0), _visited(cloud, steps)]
+    layers += [*cloud.outlines(steps.fits, sizes > 0), _visited(cloud, steps), *_culprit(cloud, run, steps)]
     can_click = s.data not in ("upload", "iris")
     title = "Labels (click to add a point)" if can_click else "Labels"
     return Scene(
@@ -77,6 +77,15 @@ def _visited(cloud: Cloud, steps: Timeline) -> Layer:
     return Points(x, y, cloud.size + 9, "ring", width=4, color="highlight")
 
 
+def _culprit(cloud: Cloud, run: Any, steps: Timeline) -> list[Layer]:
+    """The point at which the lecture's rule collapsed."""
+    if not (isinstance(run, mc.MixtureRun) and (collapse := run.collapses[run.chain])):
+        return []
+    here, at_end = cloud.drawn == collapse[1], PerStep([False, True], at=[0, steps.n_steps - 1])
+    style: dict[str, Any] = {"width": 4, "color": "rejected", "shown": at_end, "name": "collapse"}
+    return [Points(cloud.x[here], cloud.y[here], cloud.size + 9, "ring", **style)]
+
+
 def _slices(steps: Timeline, sizes: np.ndarray) -> Panel:
     """One bar from 0 to 1, cut by a point's probabilities, or else by the clusters' sizes."""
     shares, is_point = sizes / sizes.sum(axis=1, keepdims=True), steps.kinds == Kind.POINT
@@ -114,7 +123,11 @@ def _progress(s: Any, data: Any, run: Any, steps: Timeline) -> Panel:
         shown = 0 if is_em else run.chain
         for other in np.delete(heights, shown, axis=0):
             layers.append(Line(sweeps[1:], other, born=born[1:], width=1, color="muted", name="other chains"))
-        layers.append(Line(sweeps[1:], heights[shown], born=born[1:], color="accepted", name="shown"))
+        layers.append(
+            Line(
+                sweeps[1:], heights[shown], born=born[1:], color="accepted", name="shown" * (len(heights) > 1)
+            )
+        )
         return Panel("progress", layers, across, Axis("log-likelihood" if is_em else "log joint"))
 
     accuracy = mc.label_accuracy(steps.labels[np.r_[born, -1]], data.classes)
@@ -126,9 +139,8 @@ def _progress(s: Any, data: Any, run: Any, steps: Timeline) -> Panel:
     ]
     if data.truth:
         layers.append(hline(data.truth.best_accuracy, name="best possible"))
-    return Panel(
-        "progress", layers, across, Axis("right", (max(accuracy.min() - 0.05, 0), 1.02), percent=True)
-    )
+    low = min(max(accuracy.min() - 0.05, 0), 0.8)
+    return Panel("progress", layers, across, Axis("right", (low, 1 + 0.04 * (1 - low)), percent=True))
 
 
 def add_point(s: Any, result: Any, at: Pointer) -> dict[str, Any]:

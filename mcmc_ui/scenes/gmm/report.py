@@ -156,7 +156,7 @@ def _pairs(data: Any, run: Any) -> None:
     chart(Scene([panel]), "gmm-pairs", height=360)
     st.caption(
         "Each row and each column is a point. The bluer a cell, the more often those two points shared a "
-        "cluster, over all chains. It needs no aligning, because it never asks what a cluster is called."
+        "cluster. It needs no aligning, because it never asks what a cluster is called."
     )
 
 

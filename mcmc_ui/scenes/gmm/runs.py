@@ -68,12 +68,10 @@ def fit(s: Any, data: Any, method: str, progress: Any = None) -> Any:
 
 
 def accuracy_of(label: str, data: Any, run: Any) -> Any:
-    if data.classes is None:
-        return mc.Comparison(label, math.nan, missing="no true classes")
+    accuracy, n_known = float(mc.label_accuracy(run.vote, data.classes)), (data.classes >= 0).sum()
     best = data.truth.best_accuracy if data.truth else "not known"
-    return mc.Comparison(
-        label, float(mc.label_accuracy(run.vote, data.classes)), best, "best possible on average", True
-    )
+    help = f"of the {n_known:,} points whose class is known" if n_known < len(data.points) else ""
+    return mc.Comparison(label, accuracy, best, "best possible on average", percent=True, help=help)
 
 
 def cluster(s: Any, progress: Any = None) -> Any:

@@ -71,7 +71,8 @@ def _axes(s: Any) -> dict[str, str]:
     names = points_of(s).names
     if len(names) <= 2:
         return {"": "Automatic"}
-    return {"": "Principal component"} | {name: name for name in names}
+    unchosen = "The first other column" if s.across or s.up else "Principal component"
+    return {"": unchosen} | {name: name for name in names}
 
 
 def _chains(s: Any) -> dict[str, str]:
@@ -79,7 +80,10 @@ def _chains(s: Any) -> dict[str, str]:
 
 
 def _axis(label: str) -> Any:
-    help = "Every column is clustered; this only chooses what the picture shows."
+    help = (
+        "Every column is clustered; this only chooses the picture. With neither axis chosen, it shows the "
+        "principal components: the two directions in which the points vary most."
+    )
     return choice("", _axes, label, help, when=_may_have_many_columns, display=True)
 
 

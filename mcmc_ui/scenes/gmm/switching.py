@@ -27,8 +27,8 @@ def scene(s: Any, result: Any) -> Scene:
     up = Axis(f"mean of {run.data.names[column]}"[:24], limits)
     panels = [
         cloud.panel("cloud", _averages(s, run, cloud), "Average clusters"),
-        _traces("named", f"What each chain calls cluster {k + 1}", chains, named, run, up),
-        _traces("aligned", f"Cluster {k + 1} after aligning", chains, aligned, run, up),
+        _traces("named", f"Each chain's cluster {k + 1}, as named", chains, named, run, up),
+        _traces("aligned", f"Each chain's cluster {k + 1}, aligned", chains, aligned, run, up),
     ]
     grid = "cloud named / cloud aligned"
     return Scene(panels, run.n_sweeps, grid=grid, step_name="sweep", **_words(s, run, named, aligned, k + 1))
@@ -41,16 +41,14 @@ def _averages(s: Any, run: Any, cloud: Cloud) -> list[Layer]:
     layers += cloud.outlines(summary.average(run), occupied, "accepted", name="aligned", width=3.5)
     if s.unaligned:
         wrong = summary.average(run, align=False)
-        layers += cloud.outlines(wrong, occupied, "wrong", name="not aligned", width=3.5, dash="dot")
+        layers += cloud.outlines(wrong, occupied, "wrong", name="not aligned", width=3.5)
     return layers
 
 
 def _traces(key: str, title: str, chains: np.ndarray, means: np.ndarray, run: Any, up: Axis) -> Panel:
     sweeps = np.arange(1, run.n_sweeps + 1)
     lines = [
-        Line(
-            sweeps, mean, born=sweeps, width=1.6, color=SERIES[c], name=f"chain {c + 1}" * (key == "aligned")
-        )
+        Line(sweeps, mean, born=sweeps, width=1.6, color=SERIES[c], name=str(c + 1))
         for c, mean in zip(chains, means, strict=True)
     ]
     return Panel(key, [span(0, run.burn_in), *lines], Axis("sweep", (0, run.n_sweeps)), up, title=title)
@@ -109,7 +107,7 @@ def notes(s: Any, result: Any) -> list[Note]:
 def intervals(s: Any, result: Any) -> Any:
     import pandas as pd
 
-    return pd.DataFrame(report.interval_rows(*result, align=not s.unaligned))
+    return pd.DataFrame(report.interval_rows(result[0], result[1], align=not s.unaligned))
 
 
 VIEW = View(
@@ -126,6 +124,6 @@ VIEW = View(
     remedy=report.remedy,
     source=(alignment.renamings, alignment.overlaps),
     preview=report.preview,
-    extra=lambda s, result: report.show_intervals(*result, align=not s.unaligned),
+    extra=lambda s, result: report.show_intervals(result[0], result[1], align=not s.unaligned),
     diagnostics=report.show_mixing,
 )
