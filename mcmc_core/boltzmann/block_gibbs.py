@@ -5,6 +5,7 @@ recommends a movie. With none clamped, it dreams.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats
 from mcmc_core.boltzmann import enumeration, units
 from mcmc_core.boltzmann.rbm import RBM
+from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed, streams
 
@@ -25,6 +27,7 @@ MAX_BLOCK_DRAWS = 10_000_000  # steps x chains x units
 class BlockGibbsRun:
     """At step ``t``, ``h`` is drawn from ``p_h``, given the ``v`` before; then ``v`` from ``p_v``."""
 
+    model: RBM
     start: Floats  # (chain, visible)
     clamped: Bools  # (visible,)
     p_h: Floats  # (chain, step, hidden)
@@ -32,9 +35,51 @@ class BlockGibbsRun:
     p_v: Floats  # (chain, step, visible); a clamped unit's is its value
     v: Bools
 
-    def running_mean(self) -> Floats:
-        """The estimate of ``P(v_i = 1 | clamped)`` from all chains after each step, shape (step, visible)."""
-        return self.p_v.mean(axis=0).cumsum(axis=0) / np.arange(1, self.p_v.shape[1] + 1)[:, None]
+    @cached_property
+    def exact(self) -> tuple[Floats, Floats] | None:
+        """The ``exact_marginals`` that the chains should approach."""
+        agreed = (self.start == self.start[0])[:, self.clamped].all()
+        return exact_marginals(self.model, self.start[0], self.clamped) if agreed else None
+
+    def running_means(self) -> tuple[Floats, Floats]:
+        """Estimates of ``P(v_i = 1)`` and ``P(h_j = 1)`` after each step, shape (step, unit).
+
+        Each is a mean of probabilities over all chains, and over the later half of the steps so far.
+        """
+        ends = np.arange(1, self.p_v.shape[1] + 1)
+        v, h = (np.insert(p.mean(axis=0).cumsum(axis=0), 0, 0, axis=0) for p in (self.p_v, self.p_h))
+        lengths = (ends - ends // 2)[:, None]
+        return (v[ends] - v[ends // 2]) / lengths, (h[ends] - h[ends // 2]) / lengths
+
+    def free_energies(self) -> Floats:
+        """``F(v)`` at the start and after each step, shape (chain, step + 1)."""
+        return np.array(
+            [self.model.free_energy(np.vstack(pair)) for pair in zip(self.start, self.v, strict=True)]
+        )
+
+    def diagnose_unit(self, i: int, name: str) -> Diagnosis:
+        """The estimate of ``P(v_i = 1)``. Like those below, it uses the later half of the steps."""
+        i = checks.count("The unit's number", i, 0, self.model.n_visible - 1)
+        return diagnose(self._later(self.p_v)[..., i], self.exact and float(self.exact[0][i]), name)
+
+    def diagnose_units_on(self) -> Diagnosis:
+        """The estimate of how many visible units are on."""
+        exact = self.exact and float(self.exact[0].sum())
+        return diagnose(self._later(self.v).sum(axis=2), exact, "the number of units on")
+
+    def diagnose_matches(self, rows: ArrayLike) -> Diagnosis:
+        """The estimate of how often a draw is one of ``rows``."""
+        table = units.binary_rows("rows", rows, self.model.n_visible)
+        keys, first = np.unique(units.row_keys(table), return_index=True)
+        is_exact = self.model.is_tractable and not self.clamped.any()
+        exact = float(np.exp(self.model.log_probability(table[first])).sum()) if is_exact else None
+        return diagnose(
+            np.isin(units.row_keys(self._later(self.v)), keys), exact, "the share of training rows"
+        )
+
+    @staticmethod
+    def _later(values: np.ndarray) -> np.ndarray:
+        return values[:, values.shape[1] // 2 :]
 
 
 def block_gibbs_sample(
@@ -84,7 +129,8 @@ def block_gibbs_sample(
         h = u_h[t] < p_h[t]
         p_v[t] = np.where(held, first, units.sigmoid_in_place(model.b + h @ model.W.T))
         v = u_v[t] < p_v[t]
-    return BlockGibbsRun(first, held, *(a.swapaxes(0, 1) for a in (p_h, u_h < p_h, p_v, u_v < p_v)))
+    p_h, u_h, p_v, u_v = (array.swapaxes(0, 1) for array in (p_h, u_h, p_v, u_v))
+    return BlockGibbsRun(model, first, held, p_h, u_h < p_h, p_v, u_v < p_v)
 
 
 def exact_marginals(

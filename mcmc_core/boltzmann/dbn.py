@@ -30,6 +30,11 @@ class RoundTrip:
     down: tuple[Floats, ...]  # each layer's probabilities given a draw of the one above; last, the top's draw
     p_labels: Floats  # (row, class)
 
+    @property
+    def n_changed(self) -> Ints:
+        """How many of each row's pixels come back with the other value as the likelier."""
+        return (self.down[0].round() != self.up[0]).sum(axis=1)
+
 
 @dataclass(frozen=True, eq=False)
 class Generation:
@@ -43,11 +48,11 @@ class Generation:
     def pictures(self) -> Floats:
         return self.layers[0]
 
-    def nearest_labels(self, rows: ArrayLike, labels: ArrayLike) -> Ints:
-        """An outside opinion on each chain's last picture: the label of the real row nearest to it."""
-        real = units.binary_rows("rows", rows, self.pictures.shape[2])
-        distances = real.sum(axis=1) - 2 * self.pictures[:, -1] @ real.T
-        return class_numbers(labels, len(real))[distances.argmin(axis=1)]
+    def nearest(self, rows: ArrayLike, labels: ArrayLike) -> tuple[Ints, Floats]:
+        """For each chain's last picture: the nearest real row's label, and how many pixels differ."""
+        real, last = units.binary_rows("rows", rows, self.pictures.shape[2]), self.pictures[:, -1]
+        nearest = (real.sum(axis=1) - 2 * last @ real.T).argmin(axis=1)
+        return class_numbers(labels, len(real))[nearest], np.abs(real[nearest] - last.round()).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,12 +97,12 @@ class DBN:
         start = clamped = None
         if labels is not None:
             n_chains = checks.count("n_chains", n_chains, high=MAX_BLOCK_CHAINS)
-            chosen = class_numbers([labels] * n_chains if np.isscalar(labels) else labels, n_chains)
+            chosen = class_numbers(np.full(n_chains, labels) if np.isscalar(labels) else labels, n_chains)
             checks.count("A label", chosen.max(), 0, self.n_classes - 1)
             start = with_labels(start_rng.random((n_chains, n_features)) < 0.5, chosen, self.n_classes)
             clamped = np.arange(top.n_visible) >= n_features
         run = block_gibbs_sample(top, n_steps, start=start, clamped=clamped, n_chains=n_chains, rng=top_rng)
-        layers = [run.h, run.v[..., :n_features]]
+        layers: list[np.ndarray] = [run.h, run.v[..., :n_features]]
         for rbm in self.rbms[-2::-1]:
             p = units.sigmoid_in_place(rbm.b + layers[-1] @ rbm.W.T)
             layers.append(p if rbm is self.rbms[0] else units.draw(p, down_rng))

@@ -22,7 +22,8 @@ MAX_LAYERS = 3
 _N_SNAPSHOTS = 10
 _N_MEASURED = 300  # the rows on which a snapshot is measured
 _N_FAVOURITES = 20
-_DEFAULTS = {"method": "cd", "rate": 0.2}  # persistent chains hardly ever change their label, and mislead
+# Persistent chains hardly ever change their label, so they misjudge how often each class occurs.
+_DEFAULTS: dict[str, Any] = {"method": "cd", "rate": 0.2}
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,4 +91,4 @@ def _snapshot(rbm: RBM, data: Floats, pixels: Floats, layer: int, epoch: float) 
     n = min(_N_FAVOURITES, len(data))
     favourites = np.argpartition(-inputs, n - 1, axis=1)[:, :n]
     error = rbm.reconstruction_error(data[:: max(1, len(data) // _N_MEASURED)])
-    return Snapshot(layer, epoch, error, sum(pixels[column] for column in favourites.T) / np.float64(n))
+    return Snapshot(layer, epoch, error, np.array([pixels[rows].mean(axis=0) for rows in favourites]))

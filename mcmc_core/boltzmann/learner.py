@@ -11,11 +11,13 @@ A bias is a weight to a unit that is always on. So each layer gets such a unit a
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.boltzmann import enumeration
+from mcmc_core.boltzmann.rbm import RBM
 from mcmc_core.boltzmann.recipe import Recipe
 from mcmc_core.compiled import kernel
 
@@ -42,11 +44,28 @@ class LearningStep:
     p_h: Floats  # (k + 1, chain, hidden)
     h: Floats  # (k, chain, hidden)
     p_v: Floats  # (k, chain, visible)
-    W: Floats  # before the update; it and the rest are (visible, hidden)
-    positive: Floats
+    model: RBM  # before the update
+    positive: Floats  # (visible, hidden), like the rest
     negative: Floats
     carried: Floats  # what momentum and weight decay add
     change: Floats  # rate * (positive - negative) + carried
+
+    @property
+    def largest_change(self) -> tuple[int, int]:
+        """The visible and the hidden unit whose weight moves most."""
+        return divmod(int(np.abs(self.change).argmax()), self.model.n_hidden)
+
+    @cached_property
+    def exact_negative(self) -> Floats:
+        """What ``negative`` stands in for: ``<v h'>`` under the model."""
+        return enumeration.model_means(self.model.W, self.model.b, self.model.c)[0]
+
+    @property
+    def agreement(self) -> float:
+        """The cosine between this update's gradient and the batch's exact one; NaN if either is 0."""
+        used, exact = self.positive - self.negative, self.positive - self.exact_negative
+        lengths = float(np.linalg.norm(used) * np.linalg.norm(exact))
+        return float(np.sum(used * exact)) / lengths if lengths else np.nan
 
 
 def with_on_unit(rows: Floats) -> Floats:
@@ -100,6 +119,7 @@ class Learner:
     def update(self, batch: Floats, k: int, rate: float, chain: list[Floats] | None = None) -> None:
         """Move the parameters one step. A ``chain`` list receives v0, p(h0), h0, p(v1), v1, p(h1) and on."""
         p_data = self.up(batch)
+        step: Floats
         if self.recipe.method == "exact":
             step = (batch.T @ p_data / len(batch) - self.exact_negative()) * rate
         else:
@@ -135,6 +155,7 @@ class Learner:
     def recorded_update(self, rows: Floats, batch: Ints, k: int, rate: float, update: int) -> LearningStep:
         """The same ``update`` on ``rows[batch]``, with everything that went into it."""
         before, p_data = self.theta.copy(), self.up(rows[batch])
+        model = RBM(*self.parameters())
         carried = self.recipe.momentum * self.velocity - rate * self.recipe.weight_decay * before
         exact = self.exact_negative() if self.recipe.method == "exact" else None
         chain: list[Floats] = []
@@ -150,7 +171,7 @@ class Learner:
             p_h=p_h,
             h=h,
             p_v=p_v,
-            W=before[:-1, :-1],
+            model=model,
             positive=(rows[batch].T @ p_data / len(batch))[:-1, :-1],
             negative=(self.v.T @ self.p_h / len(self.v) if exact is None else exact)[:-1, :-1],
             carried=carried[:-1, :-1],

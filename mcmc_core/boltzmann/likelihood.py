@@ -8,8 +8,7 @@ from mcmc_core.boltzmann import units
 
 def best_log_likelihood(rows: ArrayLike) -> float:
     """What no model can beat on these rows: each distinct row given exactly its share."""
-    packed = np.ascontiguousarray(np.packbits(units.binary_rows("rows", rows) == 1, axis=1))
-    _, counts = np.unique(packed.view(f"V{packed.shape[1]}"), return_counts=True)
+    _, counts = np.unique(units.row_keys(units.binary_rows("rows", rows)), return_counts=True)
     shares = counts / counts.sum()
     return float(shares @ np.log(shares))
 

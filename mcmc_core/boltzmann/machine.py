@@ -18,6 +18,7 @@ from mcmc_core.boltzmann import units
 from mcmc_core.errors import InputError
 
 MAX_UNITS = 12  # 4,096 states, few enough to list and to draw
+MAX_EXACT_SWEEPS = 2_000
 MIN_TEMPERATURE = 0.001
 MAX_TEMPERATURE = 1_000.0
 
@@ -25,14 +26,14 @@ Clamps: TypeAlias = Mapping[int, int] | None  # unit (from 0): its value
 
 
 class BoltzmannMachine:
-    """Weights ``W`` and biases ``theta``, both read-only. ``states`` lists 00, 01, 10, 11 and so on."""
+    """Weights ``W`` and biases ``theta``, both read-only. ``states`` lists 00, 01, 10, 11."""
 
     def __init__(self, W: ArrayLike, theta: ArrayLike) -> None:
         self.W = units.parameters("W", W, ndim=2)
         self.theta = units.parameters("theta", theta, ndim=1)
         self.n_units = checks.count("The number of units", len(self.theta), 2, MAX_UNITS)
         if self.W.shape != (self.n_units, self.n_units):
-            raise InputError(f"W has shape {self.W.shape}. Give it a row and a column per bias.")
+            raise InputError(f"W has shape {self.W.shape}. Give it a row and column per bias.")
         if self.W.diagonal().any():
             raise InputError("A unit has no link to itself: set W's diagonal to 0, and use theta instead.")
         if (uneven := np.argwhere(self.W != self.W.T)).size:
@@ -89,6 +90,23 @@ class BoltzmannMachine:
             axis=1
         )
         return units.normalised(np.where(self.allowed(clamped), log_weights, -np.inf))
+
+    def distribution_after(self, temperatures: ArrayLike, clamped: Clamps = None) -> Floats:
+        """The exact distribution after one Gibbs sweep at each temperature, from a random start."""
+        schedule = checks.finite_array("temperatures", temperatures, ndim=1)
+        checks.count("The number of temperatures", len(schedule), high=MAX_EXACT_SWEEPS)
+        held, allowed = self.clamps(clamped)[0], self.allowed(clamped)
+        p = allowed / allowed.sum()
+        inputs = (self.states @ self.W + self.theta).T.copy()
+        for temperature in map(checked_temperature, schedule):
+            for i in np.flatnonzero(~held):
+                pairs = p.reshape(2**i, 2, -1)  # the middle axis is unit i
+                both = pairs[:, 0] + pairs[:, 1]
+                pairs[:, 1] = both * units.sigmoid_in_place(
+                    inputs[i].reshape(pairs.shape)[:, 0] / temperature
+                )
+                pairs[:, 0] = both - pairs[:, 1]
+        return p
 
     def marginals(self, temperature: float = 1.0, clamped: Clamps = None) -> Floats:
         """The exact ``P(x_i = 1)`` of each unit."""

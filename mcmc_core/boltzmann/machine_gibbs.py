@@ -74,6 +74,12 @@ class BoltzmannRun(Chains):
         exact = self.machine.distribution(self.temperatures[-1], self.clamped)
         return float(np.abs(self.frequencies(burn_in) - exact).sum() / 2)
 
+    def diagnose_state(self, number: int, burn_in: int = 0) -> Diagnosis:
+        """The estimate of one state's probability. ``number`` is its row in ``machine.states``."""
+        number = checks.count("The state's number", number, 0, len(self.machine.states) - 1)
+        exact = float(self.machine.distribution(self.temperatures[-1], self.clamped)[number])
+        return diagnose(units.numbers_of(self.kept(burn_in)) == number, exact, f"P({number:0{self.dim}b})")
+
     def ground_state_share(self) -> Estimate:
         """The share of chains that end in a state of the lowest energy: those that recalled a pattern."""
         lowest = units.numbers_of(self.machine.ground_states(self.clamped))

@@ -55,7 +55,7 @@ class BoltzmannTraining:
     @property
     def largest_gap(self) -> Floats:
         """The largest difference between a statistic of the data and of the model, at each epoch."""
-        return np.abs(self.data_statistics - self.model_statistics).max(axis=(1, 2))
+        return np.abs(self.data_statistics - self.model_statistics).max(axis=(1, 2)).round(12)
 
 
 def train_boltzmann(

@@ -188,16 +188,21 @@ def learn(
             for update in range(done, pause):
                 batch, k, rate = next(batches), recipe.k_at(update), recipe.rate_at(update)
                 if update in watched and steps is not None:
+                    _check_weights(learner, update)
                     steps.append(learner.recorded_update(rows, batch, k, rate, update))
                 else:
                     learner.update(rows.take(batch, axis=0), k, rate)
         done = pause
-        if not np.abs(learner.theta).max() <= units.MAX_WEIGHT:
-            raise InputError(
-                f"Training diverged: by epoch {math.ceil(done / recipe.n_batches):,} a weight had passed "
-                f"±{units.MAX_WEIGHT:,g}. Lower the rate, the momentum or the weight decay."
-            )
+        _check_weights(learner, done)
         yield done, learner
+
+
+def _check_weights(learner: Learner, done: int) -> None:
+    if not np.abs(learner.theta).max() <= units.MAX_WEIGHT:
+        raise InputError(
+            f"Training diverged: by epoch {math.ceil(done / learner.recipe.n_batches):,} a weight had passed "
+            f"±{units.MAX_WEIGHT:,g}. Lower the rate, the momentum or the weight decay."
+        )
 
 
 def _batches(n_rows: int, n_batches: int, rng: np.random.Generator) -> Iterator[Ints]:

@@ -71,6 +71,18 @@ def numbers_of(states: Floats) -> Ints:
     return states.astype(np.int64) @ (1 << np.arange(states.shape[-1])[::-1])
 
 
+def row_keys(states: Floats | Bools) -> np.ndarray:
+    """One sortable value for each state, however many units it has."""
+    packed = np.ascontiguousarray(np.packbits(states == 1, axis=-1))
+    return packed.view(f"V{packed.shape[-1]}")[..., 0]
+
+
+def entropy(p: Floats) -> Floats:
+    """The uncertainty, in bits, of each row of independent units that are on with probabilities ``p``."""
+    both = np.stack([p, 1 - p])
+    return -(both * np.log2(np.where(both > 0, both, 1))).sum(axis=(0, -1))
+
+
 def check_kind(name: str, value: object, kind: type) -> None:
     """Refuse, say, a training run where its model is wanted."""
     if not isinstance(value, kind):

@@ -1,6 +1,7 @@
 """A table of 0/1, yes/no or true/false, with the names of its rows and columns."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,13 @@ _WORDS = dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 _SMALLEST_PICTURE = 16  # a table without a header and with a square number of columns is shown as pictures
 
 
-def read_binary_table(source: Source, *, threshold: float | str | None = None) -> BinaryTable:
-    """Read a table from a path or from a file's bytes. The result's ``note`` says what was changed.
+def read_binary_table(source: Source, *, threshold: float | str | None = None, **options: Any) -> BinaryTable:
+    """``read_table`` with its ``options``, then ``to_binary_table``."""
+    return to_binary_table(read_table(source, **options), threshold=threshold)
+
+
+def to_binary_table(read: pd.DataFrame, *, threshold: float | str | None = None) -> BinaryTable:
+    """The answers in a table from ``read_table``. The result's ``note`` says what was changed.
 
     A column of other numbers is refused, unless ``threshold`` says above what a value counts as 1: a number,
     or ``"mean"`` for each column's own mean. Rows with a missing cell are left out, except in a table of
@@ -29,9 +35,8 @@ def read_binary_table(source: Source, *, threshold: float | str | None = None) -
     """
     if threshold is not None and not (isinstance(threshold, str) and threshold == "mean"):
         threshold = checks.real("threshold, unless it is 'mean',", threshold)
-    read = read_table(source)
     table = pd.DataFrame({name: _with_words_as_numbers(read[name]) for name in read.columns})
-    notes = list(read.attrs["notes"])
+    notes = list(read.attrs.get("notes", ()))
     measured = set(numeric_columns(table))
     chosen = [
         name

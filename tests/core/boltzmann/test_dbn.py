@@ -25,7 +25,7 @@ def test_an_outside_classifier_recognises_the_digits_asked_for(training):
     dream = training.model.generate(asked, n_chains=100, rng=0)
     assert (dream.label_units.argmax(axis=2) == asked[:, None]).all()
     assert np.mean(SVC().fit(ROWS.rows, ROWS.labels).predict(dream.pictures[:, -1]) == asked) > 0.7
-    assert np.mean(dream.nearest_labels(ROWS, ROWS.labels) == asked) > 0.7
+    assert np.mean(dream.nearest(ROWS, ROWS.labels)[0] == asked) > 0.7
 
 
 def test_a_digit_comes_back_down_like_itself(training):

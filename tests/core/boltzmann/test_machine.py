@@ -72,6 +72,26 @@ def test_gibbs_finds_the_exact_distribution_and_the_mistake_does_not(clamped):
     assert mc.judge(wrong.diagnoses(10)).status == "disagrees"
 
 
+@given(machines, temperatures, st.sampled_from([{}, {0: 1}]))
+def test_many_exact_sweeps_lead_to_the_boltzmann_distribution(machine, T, clamped):
+    assert machine.distribution_after([2 * T] * 300, clamped) == pytest.approx(
+        machine.distribution(2 * T, clamped)
+    )
+
+
+def test_a_short_cooling_ends_where_the_exact_sweeps_say():
+    machine = random_machine(4, seed=1)
+    runs = [
+        mc.boltzmann_gibbs(machine, 2, temperature=3, cool_to=0.2, n_chains=200, rng=seed)
+        for seed in range(20)
+    ]
+    exact = machine.distribution_after([3, 0.2])
+    assert np.mean([run.frequencies(1) for run in runs], axis=0) == pytest.approx(
+        exact, abs=4 * 0.5 / 4000**0.5
+    )
+    assert np.abs(exact - machine.distribution(0.2)).max() > 0.1
+
+
 def test_a_longer_run_begins_like_a_shorter_one():
     short, long = (mc.boltzmann_gibbs(PAIR, n, n_chains=c, rng=5) for n, c in ((30, 2), (60, 3)))
     assert np.array_equal(short.draws, long.draws[:2, :30])

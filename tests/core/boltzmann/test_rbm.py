@@ -151,8 +151,18 @@ def test_clamped_block_gibbs_samples_the_exact_conditional():
         found = mc.diagnose(run.v[..., i], p_v[i])
         assert found.ess > 2000
         assert not found.disagrees
-    assert run.running_mean()[-1] == pytest.approx(p_v, abs=0.02)
+    assert run.running_means()[0][-1, 3] == pytest.approx(run.diagnose_unit(3, "v").estimate.value)
+    assert run.running_means()[1][-1] == pytest.approx(p_h, abs=0.02)
+    assert run.diagnose_units_on().exact == pytest.approx(p_v.sum())
     assert mc.exact_marginals(random_rbm(21, 21)) is None
+
+
+def test_a_dream_is_a_training_row_as_often_as_it_should_be():
+    rbm, rows = random_rbm(4, 3), [[0, 1, 1, 0], [1, 1, 1, 1], [0, 1, 1, 0]]
+    found = mc.block_gibbs_sample(rbm, 2000, rng=0).diagnose_matches(rows)
+    p = np.exp(log_joint(rbm)).sum(axis=1)
+    assert found.exact == pytest.approx((p[0b0110] + p[0b1111]) / p.sum())
+    assert found.status == "trusted"
 
 
 def test_experts_multiply_to_the_conditional():

@@ -77,6 +77,7 @@ def test_a_recorded_step_reproduces_the_real_change(method):
     if method == "exact":
         gradient = start.gradient(MOVIES.rows[first.batch]).W
         assert first.positive - first.negative == pytest.approx(gradient, abs=1e-6)
+        assert first.agreement == pytest.approx(1)
     else:
         assert first.p_v == pytest.approx(expit(start.b + first.h @ start.W.T), abs=1e-6)
         assert [len(step.h) for step in run.steps] == ([1, 1, 1, 5] if method == "growing" else [2] * 4)
