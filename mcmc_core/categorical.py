@@ -73,6 +73,8 @@ def log_of(probabilities: Floats) -> Floats:
 
 
 def probability_text(p: float) -> str:
-    """A probability as someone would type it, losing nothing: 0.25, 1/3 or 0.123456789012."""
-    decimal, fraction = f"{p:.12g}", Fraction(p).limit_denominator(1_000)
-    return str(fraction) if len(decimal) > 8 and math.isclose(fraction, p, rel_tol=1e-12) else decimal
+    """A probability as someone would type it, to twelve digits: 0.25, 1/3 or 0.123456789012."""
+    if len(decimal := f"{p:.12g}") <= 8:
+        return decimal
+    fraction = Fraction(p).limit_denominator(1_000)
+    return str(fraction) if math.isclose(fraction, p, rel_tol=1e-12) else decimal

@@ -5,7 +5,7 @@ possible state, their shares estimate nothing and are not offered as estimates.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -67,10 +67,11 @@ class NetworkGibbsRun(NetworkRun):
         return sums[:, n_sweeps].T / np.where(n_sweeps > 0, n_sweeps, np.nan)[:, None]
 
     def diagnosis(self, name: str, state: str, exact: Marginals | None = None) -> Diagnosis:
-        """The full diagnostics of one marginal."""
+        """The full diagnostics of one marginal. Its estimate is the run's, so NaN if that has not mixed."""
         node = self.net.number(name)
         values = self.indicator(node, self.net.observe({name: state})[node])
-        return diagnose(values, exact[name][state] if exact else None, f"P({name} = {state})")
+        found = diagnose(values, exact[name][state] if exact else None, f"P({name} = {state})")
+        return replace(found, estimate=self.estimates[name][state]) if name in self.estimates else found
 
     def stretches(self, n_sweeps: int, chain: int = 0) -> Floats:
         """(sweep, node, 2): the stretch of [0, 1) that u fell in. Its length is the chance of that draw."""

@@ -61,7 +61,8 @@ def choose_blocks(factors: Sequence[Factor], sizes: Sequence[int], block_ties: b
     def affordable(units: Sequence[Group]) -> list[Group]:
         """The units as one block if it is cheap enough, and otherwise each half of them likewise."""
         group = tuple(sorted(itertools.chain(*units)))
-        budget = MAX_ENTRIES_PER_NODE * len(group) + MAX_TIED_BLOCK_ENTRIES * (len(units) == 1)
+        per_node = min(MAX_ENTRIES_PER_NODE, MAX_TIED_BLOCK_ENTRIES / len(nodes))  # less in a large network
+        budget = per_node * len(group) + MAX_TIED_BLOCK_ENTRIES * (len(units) == 1)
         if len(group) == 1 or fits(group, budget):
             return [group]
         units = units if len(units) > 1 else [(node,) for node in group]

@@ -91,6 +91,8 @@ def with_edits(s: Any, edited: pd.DataFrame) -> list[list[str]]:
 def remedy(s: Any, error: mc.InputError) -> Button | None:
     if isinstance(error, mc.TooLargeError):
         return Button("Go to Sampling", {"view": "sampling"})
+    if "samples" in str(error):
+        return Button("Draw 1,000 samples", {"n_samples": 1_000})
     if "evidence" in str(error) or "has no" in str(error):
         return Button("Clear the evidence", {"evidence": [], "watch": ""})
     return None

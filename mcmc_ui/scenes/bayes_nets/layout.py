@@ -12,8 +12,8 @@ import numpy as np
 import mcmc_core as mc
 
 MAX_WAYPOINTS = 1_000  # with more, arrows run straight
-MAX_UPRIGHT_LAYERS = 5  # a deeper network lies on its side, since a screen is wider than it is tall
-HALF_BOX = np.array([0.42, 0.3])  # nodes stand at least 1 apart
+MAX_UPRIGHT_LAYERS = 12  # a deeper network lies on its side, since a screen is wider than it is tall
+HALF_BOX = np.array([0.44, 0.32])  # nodes stand at least 1 apart
 WAYPOINT_WIDTH = 0.3
 
 
@@ -33,25 +33,34 @@ def lay_out(net: mc.BayesNet) -> Layout:
     depth = _depths(net)
     arrows = [(parent, child) for child, parents in enumerate(net.parents) for parent in parents]
     has_waypoints = sum(depth[child] - depth[parent] - 1 for parent, child in arrows) <= MAX_WAYPOINTS
-    links, owners = [], []
+    links: list[tuple[int, int]] = []
+    owners: list[int] = []
     for parent, child in arrows:
         between = range(depth[parent] + 1, depth[child]) if has_waypoints else range(0)
         route = [parent, *range(len(depth), len(depth) + len(between)), child]
         depth += between
         links += itertools.pairwise(route)
         owners += [child] * (len(route) - 1)
-    ends, layer = np.array(links, dtype=int).reshape(-1, 2), np.array(depth)
+    ends, layer = np.array(links, dtype=np.intp).reshape(-1, 2), np.array(depth)
     is_node = np.arange(len(layer)) < len(net)
     across = _spread(layer, ends, np.where(is_node, 1, WAYPOINT_WIDTH))
-    upright = layer.max() < MAX_UPRIGHT_LAYERS and np.ptp(across) < 7
+    upright = layer.max() < max(MAX_UPRIGHT_LAYERS, np.ptp(across))
     places = np.column_stack([across, layer] if upright else [1.25 * layer, 0.75 * across])
 
     # An arrow leaves through the far side of one box, and arrives at the near side of the next.
     start, end = places[ends[:, 0]], places[ends[:, 1]]
-    onwards = np.array([0, 1] if upright else [1, 0])
-    offset = HALF_BOX * (onwards + (1 - onwards) * np.clip(end - start, -1, 1) * 0.5)
-    strokes = np.hstack([start + offset * is_node[ends[:, :1]], end - offset * is_node[ends[:, 1:]]])
-    return Layout(places[: len(net)], strokes, is_node[ends[:, 1]], np.array(owners, dtype=int))
+    onwards = HALF_BOX * ([0, 1] if upright else [1, 0])
+    sideways = (HALF_BOX - onwards) * np.clip(end - start, -1, 1) / 2
+    leaves, arrives = is_node[ends[:, :1]], is_node[ends[:, 1:]]
+    between_layers = np.hstack([start + onwards + sideways * leaves, end - onwards - sideways * arrives])
+    past_boxes = np.hstack([end - onwards, end + onwards])[~arrives[:, 0]]
+    owner = np.array(owners, dtype=int)
+    return Layout(
+        places[: len(net)],
+        np.vstack([between_layers, past_boxes]),
+        np.r_[arrives[:, 0], np.zeros(len(past_boxes), dtype=bool)],
+        np.r_[owner, owner[~arrives[:, 0]]],
+    )
 
 
 def _depths(net: mc.BayesNet) -> list[int]:

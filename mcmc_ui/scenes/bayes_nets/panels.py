@@ -39,7 +39,7 @@ def network_panel(run: NetworkRun, steps: list[Step], layout: Layout) -> Panel:
     style: dict[str, Any] = {"radius": 8 if is_small else 4, "width": 3 if is_small else 2}
     around = "Markov blanket" if is_gibbs else "parents"
     layers += [
-        Rects(*box, color="paper", outline="muted", **style | {"width": 1.2}),
+        Rects(*box, color="paper", outline="muted", width=1.2, radius=style["radius"]),
         Rects(
             *box, color="muted", fill=0.4, shown=is_observed, name="observed" * bool(run.observed), **style
         ),
@@ -67,9 +67,7 @@ def network_panel(run: NetworkRun, steps: list[Step], layout: Layout) -> Panel:
     corners = np.vstack([layout.places - HALF_BOX, layout.places + HALF_BOX, layout.strokes[:, :2]])
     (left, top), (right, bottom) = corners.min(axis=0) - 0.05, corners.max(axis=0) + 0.05
     across, down = Axis(range=(left, right), hidden=True), Axis(range=(bottom, top), hidden=True)
-    return Panel(
-        "network", layers, across, down, title="Click a node to observe it", pointer="click", phone_height=320
-    )
+    return Panel("network", layers, across, down, title="Click a node", pointer="click", phone_height=320)
 
 
 def _labels(run: NetworkRun, steps: list[Step], layout: Layout, size: float) -> list[Layer]:

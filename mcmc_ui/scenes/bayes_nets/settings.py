@@ -48,7 +48,7 @@ class NetworkSettings(Settings):
     method: str = choice(
         "gibbs", METHODS, "Method", "Four ways to sample, from the simplest to the one that uses a chain."
     )
-    # "example" stands for the evidence of the network's textbook example, so a link need only name the network.
+    # "example" stands for the textbook evidence, so that a link need only name the network.
     evidence: tuple[str, ...] = choices(
         ["example"],
         editing.evidence_options,

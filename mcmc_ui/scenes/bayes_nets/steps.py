@@ -61,7 +61,7 @@ def _forward_steps(run: ForwardRun, replay_from: int | None) -> Iterator[Step]:
     yield Step("begin", np.full(len(net), UNSET), 0)
     for sample, in_detail in _schedule(len(run.draws), (replay_from or 1) - 1, len(net) + 1):
         x, log_weight = np.full(len(net), UNSET), 0.0
-        tally = {"number": sample + 1, "kept": int(n_kept[sample])}
+        tally: dict[str, Any] = {"number": sample + 1, "kept": int(n_kept[sample])}
         for node in range(len(net) if in_detail else 0):
             x = x.copy()
             state = x[node] = int(run.draws[sample, node])
@@ -131,7 +131,8 @@ def _working(
             [net.states[node][state] for node, state in zip(block, working.options[k], strict=True)], ", "
         )
         product = _joined([significant(entry) for entry in working.entries[k]], " × ")
-        options.append(Option(f"{states}:  {product}", probabilities[k], k == working.present))
+        text = f"{states}:  {product}" if working.is_complete else "the states that were drawn"
+        options.append(Option(text, probabilities[k], k == working.present))
     tables = [
         f"P({net.names[i]}{' | ' * bool(net.parents[i])}{', '.join(net.names[j] for j in net.parents[i])})"
         for i in net.tables_that_mention(block)

@@ -71,7 +71,7 @@ def scene(s: Any, chain: mc.MarkovChain) -> Scene:
             Caption(
                 opening
                 if n_pairs
-                else "In the long run nothing moves between states, so there is no pair to compare."
+                else "In the long run nothing moves between states: there is no pair to compare."
             ),
             Caption(
                 "As much flows from <<a>> to <<b>> as flows back: this pair is in balance.",
@@ -99,7 +99,7 @@ def scene(s: Any, chain: mc.MarkovChain) -> Scene:
         grid="graph / pairs" if graph.is_flat else "graph pairs",
         widths=() if graph.is_flat else (1.6, 1),
         step_name="pair",
-        description="The graph of states with arrows as wide as their flows, beside the two flows of each pair.",
+        description="Arrows as wide as their flows, beside the two flows of each pair of states.",
     )
 
 

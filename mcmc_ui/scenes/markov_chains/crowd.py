@@ -73,7 +73,7 @@ def crowd_scene(s: Any, run: tuple[Walk, Evolution]) -> Scene:
         slots=slots,
         grid="graph / bars" if graph.is_flat else "graph bars",
         widths=() if graph.is_flat else (1.6, 1),
-        description="A crowd on the graph of states, beside bars of its shares and of the exact distribution.",
+        description="A crowd on the graph of states, beside its shares and the exact distribution.",
     )
 
 
@@ -135,7 +135,7 @@ def convergence_scene(s: Any, run: tuple[mc.MarkovChain, Evolution]) -> Scene:
         caption=np.where(visible, np.minimum(steps, 1), 2),
         slots=slots,
         widths=(1, 1.2),
-        description="The distribution after each step, and its distance to the stationary one on a log scale.",
+        description="The distribution after each step, and its distance to the stationary one.",
     )
 
 

@@ -68,6 +68,8 @@ class Graph:
         at = (z[i] + z[j]) / 2 + outwards * np.where(
             i == j, 2.05 * self.radius, BEND * np.abs(z[j] - z[i]) + 0.02
         )
+        if np.ptp(self.x) > 2 and not self.is_flat:  # too tight for labels beside the arrows
+            outwards *= np.where(i == j, 1, 0.2)
         exact = [probability_text(amount) for amount in amounts[i, j]]
         labels = [
             text if len(text) < 6 else significant(a) for text, a in zip(exact, amounts[i, j], strict=True)

@@ -10,6 +10,7 @@ from mcmc_core.categorical import probability_text
 from mcmc_core.finite.chain import Evolution, total_variation
 from mcmc_core.finite.walk import Walk
 from mcmc_core.readers.matrix import parse_cells, read_matrix_cells
+from mcmc_ui.cache import cached
 
 N_CARDS = 8  # states whose numbers stand under the player; a table holds the rest
 N_WALKERS_COMPARED = 4  # the first is shown, and the diagnostics compare it with the others
@@ -20,21 +21,38 @@ def written_matrix(s: Any) -> list[list[str]]:
     if s.cells:
         return [list(row) for row in s.cells]
     if s.chain == "pasted":
-        return read_matrix_cells(s.matrix.encode())
+        return read_cells(s.matrix.encode())
     if s.chain == "file":
         if s.file is None:
             raise mc.InputError("Upload a table with one row and one column for each state.")
-        return read_matrix_cells(s.file.read_bytes())
+        return read_cells(s.file.read_bytes())
     if s.chain == "metropolis":
-        weights, names = mc.read_weights(s.weights)
-        chain = mc.metropolis_chain(weights, s.proposal, names)
-    else:
-        chain = mc.preset_chain(s.chain)
+        return metropolis_cells(s.weights, s.proposal)
+    return cells_of(mc.preset_chain(s.chain))
+
+
+@cached
+def read_cells(data: bytes) -> list[list[str]]:
+    return read_matrix_cells(data)
+
+
+@cached
+def metropolis_cells(typed: str, proposal: str) -> list[list[str]]:
+    weights, names = mc.read_weights(typed)
+    return cells_of(mc.metropolis_chain(weights, proposal, names))
+
+
+def cells_of(chain: mc.MarkovChain) -> list[list[str]]:
     return [[name, *map(probability_text, row)] for name, row in zip(chain.states, chain.P, strict=True)]
 
 
+@cached
+def chain_of(cells: tuple[tuple[str, ...], ...]) -> mc.MarkovChain:
+    return mc.MarkovChain(*parse_cells(cells))
+
+
 def build_chain(s: Any) -> mc.MarkovChain:
-    return mc.MarkovChain(*parse_cells(written_matrix(s)))
+    return chain_of(tuple(map(tuple, written_matrix(s))))
 
 
 def first_distribution(s: Any, chain: mc.MarkovChain) -> np.ndarray:

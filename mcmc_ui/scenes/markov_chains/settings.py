@@ -42,9 +42,9 @@ class ChainSettings(Settings):
         resets=AFRESH,
     )
     weights: str = text(
-        "1, 2, 4, 2, 1",
+        "A: 1, B: 2, C: 4, D: 2, E: 1",
         "Weights",
-        "How likely each state should be, up to a constant. Names are optional: sun: 5, rain: 2.",
+        "How likely each state should be, up to a constant. Names are optional: 1, 2, 4 works too.",
         max_chars=3_000,
         when=lambda s: s.chain == "metropolis",
         resets=AFRESH,

@@ -109,6 +109,7 @@ def test_single_site_updates_on_asia_give_0_or_085_and_no_estimate(n_chains):
         assert "has not mixed" in run.verdict.sentence
         assert "tub, lung and either" in run.verdict.sentence
         assert math.isnan(run.marginals["lung"]["yes"])
+        assert math.isnan(run.diagnosis("lung", "yes").estimate.value)
 
 
 @pytest.mark.parametrize("method", ["weighting", "gibbs"])
