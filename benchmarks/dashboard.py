@@ -105,8 +105,11 @@ class Visit:
         if urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname != "127.0.0.1":
             self.problems.append(f"request to {url}")
 
+    def address(self, slug: str, **settings: Any) -> str:
+        return f"{self.url}/{slug}" + (f"?{urlencode(settings)}" if settings else "")
+
     def open(self, slug: str = "", **settings: Any) -> "Visit":
-        self.page.goto(f"{self.url}/{slug}" + (f"?{urlencode(settings)}" if settings else ""))
+        self.page.goto(self.address(slug, **settings))
         self.page.wait_for_selector(".lab-title")
         return self.settle()
 
@@ -167,6 +170,14 @@ class Visit:
             self.page.mouse.move(*self.pixel(panel, *point), steps=6)
         self.page.mouse.up()
         self.settle()
+
+    def slide(self, label: str, share: float) -> None:
+        """Click a sidebar slider's track, this share of the way along."""
+        slider = self.page.get_by_test_id("stSlider").filter(has_text=label).first
+        slider.scroll_into_view_if_needed()
+        box = slider.bounding_box()
+        assert box
+        self.page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] - 20)
 
     def upload(self, path: Path) -> None:
         self.page.locator("input[type=file]").first.set_input_files(path)

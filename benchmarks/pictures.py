@@ -16,8 +16,8 @@ _THUMBNAIL = """({ player }, chosen) => {
   const bare = (axis) => ({ ...axis, visible: false });
   const unnamed = (layer) => ({ ...layer, name: "" });
   const { scene, stage } = player;
-  scene.panels = chosen.map((index) => scene.panels[index]).map((panel) => (
-    { ...panel, title: "", xaxis: bare(panel.xaxis), yaxis: bare(panel.yaxis), layers: panel.layers.map(unnamed) }
+  scene.panels = chosen.map((index) => scene.panels[index]).map(({ xaxis, yaxis, layers, ...panel }) => (
+    { ...panel, title: "", xaxis: bare(xaxis), yaxis: bare(yaxis), layers: layers.map(unnamed) }
   ));
   scene.places.wide = chosen.map((_, at) => [at / chosen.length, 0, (at + 1) / chosen.length, 1]);
   stage.element.style.cssText = "flex: none; width: 672px; height: 280px";

@@ -94,7 +94,11 @@ def _actions(name: str, lesson: Lesson, draft: Draft) -> None:
 
     def copy() -> None:
         kept = draft.lesson.scene
-        draft.save(dataclasses.replace(draft.lesson, scene=kept + lesson.scene) if kept else lesson)
+        # The copy spells out every setting, so that a later release's defaults cannot change it.
+        copies = (
+            dataclasses.replace(one, settings=one.topic.written(one.page_settings)) for one in lesson.scene
+        )
+        draft.save(Lesson(draft.lesson.title if kept else lesson.title, (*kept, *copies)))
         draft.revision += 1
         go(MINE)
 

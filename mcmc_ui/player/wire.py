@@ -23,6 +23,11 @@ from mcmc_ui.theme import COLORS
 
 SLOT = re.compile(r"<<(\w+)(?::([^<>]+))?>>")
 _SIGN = re.compile(r"(&#x000(?:3D|28|2C);</mo>)<mo>(&#x0002B;|&#x02212;)")
+# latex2mathml sets these as letters, without the space that they need.
+_REPAIRS = {"<mi>&#x0007E;</mi>": "<mo>∼</mo>"} | {
+    f"<{tag}>{name}</{tag}>": f'<mo lspace="0.15em" rspace="0.1em">{name}</mo>'
+    for tag, name in [("mi", "ln"), ("mi", "log"), ("mi", "exp"), ("mo", "min"), ("mo", "max")]
+}
 RAMP_TOP = 254  # a ramp's values become bytes; 255 is kept for NaN
 
 
@@ -66,6 +71,8 @@ def mathml(latex: str) -> str:
     slots = SLOT.findall(latex)
     markup = convert(SLOT.sub(r"{\\text{SLOT}}", latex), display="block")
     markup = _SIGN.sub(r'\1<mo form="prefix">\2', markup)  # the + of "= +1" is a sign, and takes no space
+    for written, meant in _REPAIRS.items():
+        markup = markup.replace(written, meant)
     for name, style in slots:
         markup = markup.replace("<mtext>SLOT</mtext>", f'<mn data-slot="{name}:{style}"></mn>', 1)
     if "SLOT" in markup:

@@ -45,7 +45,7 @@ export class CaptionBox {
   /** The largest type at which the caption fits its box, whose size is fixed so that the page never jumps. */
   fit() {
     const { content, element } = this;
-    for (let percent = 100; ; percent -= 5) {
+    for (let percent = 115; ; percent -= 5) {
       content.style.fontSize = `${percent}%`;
       const fits = content.offsetHeight <= element.clientHeight && content.scrollWidth <= content.clientWidth + 1;
       if (fits || percent <= 50) return content.style.fontSize;

@@ -22,7 +22,7 @@ async function captionPicture({ caption, stage }, fontUrl) {
   const { css } = stage.look.palette;
   const style = `@font-face { font-family: M; src: url(${embedded}) } math { font-family: M } p { margin: 0.2em }
     :is(msup, msubsup) > :last-child { font-feature-settings: "ssty" } [data-slot] { color: ${css.target} }
-    .lab-formula { display: flex; flex-wrap: wrap; gap: 0.35em; align-items: center; justify-content: center }`;
+    .lab-formula { display: flex; flex-wrap: wrap; gap: 0.35em; align-items: baseline; justify-content: center }`;
   const box = make("div", {}, make("style", {}, style), caption.content.cloneNode(true));
   box.style.cssText = `display: grid; place-content: center; height: ${CAPTION}px; text-align: center; font: 35px ${FONT}; color: ${css.ink}`;
   const size = `width="${WIDTH}" height="${CAPTION}"`;

@@ -16,12 +16,13 @@ const ARRAYS = {
 export function decode(bytes) {
   const buffer = new Uint8Array(bytes).buffer; // a copy, because the bytes arrive at an odd offset
   const length = new DataView(buffer).getUint32(0, true);
-  return JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), (_, value) => {
+  const scene = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)), (_, value) => {
     if (typeof value?.dtype === "string") {
       return { ...value, data: new ARRAYS[value.dtype](buffer, 4 + length + value.offset, value.length) };
     }
     return typeof value?.number === "string" ? Number(value.number) : value;
   });
+  return { ...scene, size: bytes.length };
 }
 
 /**

@@ -1,0 +1,78 @@
+"""Each page in Chromium: first plot, slider to redraw, frames a second, and payload."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.cases import Case, cases
+from benchmarks.dashboard import Server, Visit, chromium
+
+# From letting go of the slider to the frame after the new picture is drawn.
+_WATCH = """({ player }) => {
+  const old = player.scene;
+  let released;
+  addEventListener("pointerup", (event) => (released = event.timeStamp), { capture: true, once: true });
+  window.redrawn = new Promise((resolve) => {
+    setTimeout(() => resolve(NaN), 20_000);
+    player.addEventListener("drawn", () => {
+      if (player.scene !== old) requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - released)));
+    });
+  });
+}"""
+
+# A new step in every frame, across the whole run: harder than any speed that the player offers.
+_FRAMES = """({ player }) => new Promise((resolve) => {
+  const [count, last] = [120, player.scene.nSteps];
+  let [frame, started] = [0, 0];
+  Object.assign(player.transport, { playing: true, quick: true });
+  const tick = (now) => {
+    started ||= now;
+    player.seek(last < count ? frame % (last + 1) : Math.round((frame / count) * last));
+    if (frame++ < count) return requestAnimationFrame(tick);
+    player.transport.jump(last);
+    resolve((1000 * count) / (now - started));
+  };
+  requestAnimationFrame(tick);
+})"""
+
+
+def measure(visit: Visit, case: Case) -> Sequence[str]:
+    page = visit.page
+    visit.open(case.slug, **case.settings, seed=1)  # loads the page's modules and kernels
+    started = time.perf_counter()
+    page.goto(visit.address(case.slug, **case.settings, seed=2))
+    if case.upload:
+        visit.settle()
+        started = time.perf_counter()
+        page.locator("input[type=file]").first.set_input_files(case.upload)
+    page.wait_for_selector(".lab-main [data-step]")
+    first_plot = time.perf_counter() - started
+    visit.settle()
+    frames = visit.player.evaluate(_FRAMES) if visit.step else None
+    payload = visit.player.evaluate("({ player }) => player.scene.size")
+    redraws = []
+    for share in case.shares:
+        visit.player.evaluate(_WATCH)
+        visit.slide(case.slider, share)
+        redraws.append(page.evaluate("window.redrawn") / 1000)
+        visit.settle()
+    assert not visit.problems, visit.problems
+    redraw = f"{statistics.median(redraws):.2f} s"
+    return (
+        f"/{case.slug}",
+        case.name,
+        f"{first_plot:.1f} s",
+        redraw,
+        f"{frames:.0f}" if frames else "still",
+        f"{payload / 1e6:.2f} MB",
+    )
+
+
+def rows() -> Iterator[Sequence[str]]:
+    yield "Page", "Case", "First plot", "Slider to redraw", "Frames a second", "Payload"
+    with Server() as server, chromium() as browser, tempfile.TemporaryDirectory() as folder:
+        visit = Visit(browser, server.url)
+        for case in cases(Path(folder)):
+            yield measure(visit, case)
