@@ -118,9 +118,9 @@ def _of_one_coordinate(target: Target, axis: int) -> Iterator[_Statistic]:
     if has_moment(target, axis, 2):
         yield _Statistic(f"the mean of {name}", lambda x: x[..., axis], exact.mean, exact.variance)
     if has_moment(target, axis, 4):
-        spread = (
-            exact.expectation(lambda x: (((x - exact.mean) / exact.sd) ** 2 - 1) ** 2) * exact.variance**2
-        )
+        u = expit(np.linspace(-25, 25, 500))  # levels that crowd into both tails
+        squares = ((exact.quantile(u) - exact.mean) / exact.sd) ** 2
+        spread = float(np.average((squares - 1) ** 2, weights=u * (1 - u))) * exact.variance**2
         label = f"the variance of {name}"
         yield _Statistic(label, lambda x: (x[..., axis] - exact.mean) ** 2, exact.variance, spread)
     for level in LEVELS:

@@ -22,7 +22,8 @@ def diagnose_moments(draws: ArrayLike, target: Target) -> list[Diagnosis]:
     have an error bar, the share of draws below the exact median follows, since that always has one.
     """
     x = as_draws(draws, target)
-    centred = x - x.mean(axis=(0, 1))
+    shifted = x - x[0, 0]  # so that a frozen chain's variance is exactly 0
+    centred = shifted - shifted.mean(axis=(0, 1))
     means, variances, others = [], [], []
     for i, name in enumerate(target.variables):
         exact = target.exact.marginal(i) if target.has_exact else None
@@ -60,13 +61,16 @@ def as_draws(draws: ArrayLike, target: Target) -> Floats:
 
 @lru_cache(maxsize=1024)
 def has_moment(target: Target, axis: int, power: int) -> bool:
-    """Whether a coordinate's ``power``-th moment is finite. With no exact answer, it is assumed to be."""
+    """Whether a coordinate's ``power``-th moment is finite. With no exact answer, it is assumed to be.
+
+    If the quantile that leaves mass ``u`` in a tail grows as ``u^-g``, the moments below ``1 / g`` exist.
+    ``g`` is measured as far out as a long run reaches, since that is what its error bars depend on.
+    """
     if not target.has_exact:
         return True
     exact = target.exact.marginal(axis)
     if power <= 2 or not math.isfinite(exact.variance):
         return math.isfinite(exact.variance if power > 1 else exact.mean)
-    try:
-        return math.isfinite(exact.expectation(lambda x: ((x - exact.mean) / exact.sd) ** power))
-    except InputError:
-        return False
+    far, further = (np.ptp(exact.quantile(np.array([u, 1 - u]))) for u in (1e-4, 1e-6))
+    growth = math.log(further / far) / math.log(100)
+    return growth * power < 0.98

@@ -191,6 +191,10 @@ def _reassurance(diagnoses: Sequence[Diagnosis]) -> str:
         f"R-hat is {max(d.rhat for d in diagnoses):.2f} and the {least.values.size:,} draws are worth "
         f"about {float(f'{least.ess:.2g}'):,.0f} independent ones"
     )
+    if missing := [d.name for d in diagnoses if d.exact is not None and math.isnan(d.exact)]:
+        return (
+            f"Nothing looks wrong: {worth}, but {missing[0]} does not exist, so its estimate never settles."
+        )
     if any(d.exact is not None and math.isfinite(d.estimate.errors_from(d.exact)) for d in diagnoses):
         return f"This run can be trusted: it agrees with the exact answer within its error, {worth}."
     return (

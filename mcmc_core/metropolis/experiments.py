@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core import checks
-from mcmc_core.arrays import Floats
+from mcmc_core.arrays import Bools, Floats
 from mcmc_core.chains import check_size
 from mcmc_core.diagnostics.convergence import chain_mean, ess_mean
 from mcmc_core.diagnostics.moments import has_moment
@@ -70,15 +70,16 @@ class StepSizeSweep:
     ess: Floats
     exact_acceptance_rate: Floats
     exact_ess: Floats
+    misleading: Bools  # the run disagrees with the target, so its measured ESS means nothing
     traces: Floats  # (step size, draw): how each run's first chain began
 
     @property
     def best(self) -> int | None:
-        """The index of the most efficient step size, or None if no chain moved.
+        """The index of the most efficient step size, or None if no run can be believed.
 
         The exact ESS decides where it can, since a chain that never leaves its mode overrates itself.
         """
-        ess = np.where(np.isnan(self.exact_ess), self.ess, self.exact_ess)
+        ess = np.where(np.isnan(self.exact_ess), np.where(self.misleading, np.nan, self.ess), self.exact_ess)
         return None if np.isnan(ess).all() else int(np.nanargmax(ess))
 
 
@@ -94,7 +95,7 @@ def sweep_step_size(
     """Measure the first coordinate at each step size, on one seed. ``options`` go to the sampler."""
     sizes = _step_sizes(target, proposal, sigmas)
     _check_total(len(sizes), n_steps, options.get("n_chains", 1), target.dim)
-    seed, rows, traces = _shared_seed(rng), [], []
+    seed, rows, misleading, traces = _shared_seed(rng), [], [], []
     for sigma in sizes:
         run = metropolis_hastings(target, proposal.with_step_size(sigma), n_steps, rng=seed, **options)
         x = run.kept(burn_in)[:, :, 0]
@@ -103,9 +104,12 @@ def sweep_step_size(
             limit = long_run(target, run.proposal)
             exact = (limit.acceptance_rate, x.size / limit.autocorrelation_time)
         rows.append((sigma, run.accepted[:, int(burn_in) :].mean(), ess_mean(x), *exact))
+        misleading.append(target.dim == 1 and target.has_exact and _misses_the_median(target, x))
         traces.append(run.draws[0, :_N_TRACED, 0].copy())
     sizes_run, acceptance, ess, exact_acceptance, exact_ess = np.array(rows).T
-    return StepSizeSweep(sizes_run, acceptance, ess, exact_acceptance, exact_ess, np.array(traces))
+    return StepSizeSweep(
+        sizes_run, acceptance, ess, exact_acceptance, exact_ess, np.array(misleading), np.array(traces)
+    )
 
 
 def repeat_metropolis(
@@ -135,6 +139,11 @@ def repeat_metropolis(
         return result if has_error else Estimate(result.value)
 
     return repeat(estimate, getattr(target.exact, moment) if target.has_exact else None, n_repeats, rng)
+
+
+def _misses_the_median(target: Target, x: Floats) -> bool:
+    below = chain_mean(x < target.exact.quantile(0.5))
+    return math.isnan(below.standard_error) or below.disagrees_with(0.5)
 
 
 def _step_sizes(target: Target, proposal: Proposal, sigmas: ArrayLike) -> Sequence[float]:

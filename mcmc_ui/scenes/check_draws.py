@@ -30,7 +30,7 @@ from mcmc_ui.player import (
 from mcmc_ui.scenes.chain_diagnostics import padded, show_diagnostics, verdict_note
 from mcmc_ui.scenes.table_preview import decimal_choice, show_table_preview, uploaded_table
 from mcmc_ui.scenes.target_choice import binned, density_curve
-from mcmc_ui.settings import Settings, choices, number, upload
+from mcmc_ui.settings import Settings, choice, choices, number, upload
 from mcmc_ui.theme import SERIES
 from mcmc_ui.topic import Note, View
 
@@ -80,6 +80,14 @@ class CheckSettings(Settings):
         "The column of each variable, x first. With one variable, several columns are a chain each.",
         most=len(SERIES),
         when=_uploaded,
+    )
+    example: str = choice(
+        "correct",
+        {"correct": "Correct", "faulty": "With a bug"},
+        "Example draws",
+        "What is checked until you upload your own.",
+        radio=True,
+        when=lambda s: s.draws_file is None,
     )
     draws_decimal: str = decimal_choice(when=_uploaded)
     draws_burn_in: int = number(

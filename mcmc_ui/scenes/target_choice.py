@@ -115,11 +115,11 @@ def coin_layers(target: mc.Target, scale: float = 1.0) -> list[Layer]:
         return []
     layers: list[Layer] = []
     for factor, name, color in (
-        (target.prior, "prior" if scale == 1 else "prior (rescaled)", "muted"),
+        (target.prior, "prior" if scale == 1 else "prior (rescaled)", "series8"),
         (target.likelihood, "likelihood (rescaled)", "highlight"),
     ):
         x, pdf, _ = density_curve(factor.exact, (0, 1))
-        layers.append(Line(x, scale * pdf, width=2, dash="dot", color=color, name=name))
+        layers.append(Line(x, scale * pdf, width=2.5, dash="dot", color=color, name=name))
     return layers
 
 

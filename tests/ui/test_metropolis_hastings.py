@@ -64,13 +64,14 @@ def test_the_histogram_holds_the_draws_after_the_burn_in(page):
     ("mistake", "limit"),
     [("drop_rejected", 1.133), ("no_hastings", 2), ("redraw", 1.18), ("keep_burn_in", 0)],
 )
-def test_each_switch_sets_up_an_example_on_which_it_is_biased(page, mistake, limit):
+def test_each_switch_sets_up_an_example_on_which_it_shows(page, mistake, limit):
     settings = after({"view": "mistakes"}, {"redraw": True}, {mistake: True})
     assert {name: settings[name] for name in EXAMPLES[mistake]} == EXAMPLES[mistake]
     result = page(**settings)
     assert result.numbers["limit"].measured == pytest.approx(limit, abs=1e-3)
     assert not result.numbers[settings["moment"]].disagrees
-    assert result.notes[0].kind == "bad"
+    # A kept burn-in widens its own error bar, so one run shows it only as too few effective draws.
+    assert result.notes[0].kind == ("warning" if mistake == "keep_burn_in" else "bad")
 
 
 def test_a_switch_leaves_a_users_own_problem_alone(page):

@@ -51,7 +51,7 @@ def _narrower(s: Any) -> str:
 def _best_step(s: Any) -> Changes:
     sweep = run_sweep(s)
     if sweep.best is None:
-        raise mc.InputError("No step size makes this chain move. Try another start or another proposal.")
+        raise mc.InputError("No step size explores this target. Try more steps, or another proposal.")
     return {"sigma": on_slider(s, sweep.sigmas[sweep.best])}
 
 

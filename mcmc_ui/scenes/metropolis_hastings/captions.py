@@ -22,7 +22,7 @@ _HASTINGS = (
 _REMARKS = (
     "",
     " Burn-in: not counted.",
-    " That point is counted again.",
+    " It counts again.",
     " Wrong: this repeat is not counted.",
     " Wrong: the Hastings term is missing from A.",
     " Wrong: the first x′ fell outside and was drawn again.",
@@ -36,16 +36,17 @@ def narration(frame: Frame, run: mc.MetropolisRun, burn_in: int, thin: int = 1) 
     """A scene's captions and slots, for the run's first chain."""
     with_hastings = not run.proposal.symmetric and run.mistake != "no_hastings"
     formula, x = _HASTINGS if with_hastings else _METROPOLIS, f"<<x:{frame.digits}>>"
-    better = "x′ has the larger weight" if with_hastings else "x′ is not downhill"
+    draw = "The weight of x′ is <<w_new:exp>>, against <<w_now:exp>>. " * with_hastings + "u = <<u>>"
+    uphill = "" if with_hastings else ", as x′ is not downhill"
     outside = _METROPOLIS if with_hastings else formula  # there the weights may be 0 / 0
     captions = [
         Caption(
             f"The chain starts at {x}. Each step draws x′ from q, and accepts it with probability A.",
             formula[0],
         ),
-        Caption(f"u = <<u>> > A = <<A:exp>>: rejected, stay at {x}.<<remark>>", formula, "rejected"),
-        Caption(f"u = <<u>> < A = <<A:exp>>: accepted, move to {x}.<<remark>>", formula, "accepted"),
-        Caption(f"u = <<u>> < A = 1, as {better}: accepted, move to {x}.<<remark>>", formula, "accepted"),
+        Caption(f"{draw} > A = <<A:exp>>: rejected, stay at {x}.<<remark>>", formula, "rejected"),
+        Caption(f"{draw} < A = <<A:exp>>: accepted, move to {x}.<<remark>>", formula, "accepted"),
+        Caption(f"{draw} < A = 1{uphill}: accepted, move to {x}.<<remark>>", formula, "accepted"),
         Caption(
             f"x′ is outside the support, so A = 0: rejected, stay at {x}.<<remark>>", outside, "rejected"
         ),

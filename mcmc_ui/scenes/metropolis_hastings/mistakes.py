@@ -33,7 +33,8 @@ _WHY = {
     "redraw": "Near an edge, redrawing turns rejections into moves away from it. The proposal is no longer "
     "symmetric, and the edge gets too few draws.",
     "keep_burn_in": "The first draws say where the chain started, not where the target is. This bias "
-    "fades in a longer run, but slowly.",
+    "fades in a longer run, but slowly. It also widens its own error bar, so repeat the run to see it "
+    "plainly.",
 }
 
 
@@ -63,7 +64,7 @@ def scene(s: Any, result: Any) -> Scene:
     hint = Text(
         np.mean(frame.limits), frame.top / 2, "Switch on a mistake to see it here", color="muted", size=17
     )
-    other = picture(changed[0], thin, color, False) + tends_to if changed else [hint]
+    other: list[Any] = picture(changed[0], thin, color, False) + tends_to if changed else [hint]
     panels = [
         frame.panel("correct", picture(run, 1, "accepted", True), title="Correct", pointer="click"),
         frame.panel(
@@ -84,7 +85,7 @@ def _running(s: Any, result: Any, color: str) -> Panel:
     correct, changed, limit = result
     n_steps, burn_in = lengths(s)
     layers: list[Layer] = []
-    shown = []
+    shown: list[Any] = []
     for outcome, thin, role in ((correct, 1, "accepted"), (changed, min(s.thin, n_steps), color)):
         if outcome:
             run, diagnosis = outcome[0], outcome[1][s.moment == "variance"]

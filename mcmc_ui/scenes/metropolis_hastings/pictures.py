@@ -32,6 +32,8 @@ class Frame:
     @classmethod
     def of(cls, target: mc.Target, starts: np.ndarray, normalised: bool = False) -> "Frame":
         low, high = target.plot_range[0]
+        if target.prior and high - low > 0.3:  # there is room to show the whole prior
+            low, high = target.support[0]
         reach = 3 * (high - low)  # a start further out is shown at the edge
         limits = padded(np.r_[low, high, np.clip(starts.ravel(), low - reach, high + reach)], 0.05)
         # The bins line up with the plotting range, whose ends are the support's where it has any.
@@ -44,11 +46,9 @@ class Frame:
 
     def with_room_for(self, runs: Sequence[mc.MetropolisRun], burn_in: int) -> "Frame":
         """A taller frame, within reason, if a finished histogram overshoots the target."""
-        counts = [
-            np.histogram(run.draws[:, burn_in:], self.edges)[0].max() / run.draws[:, burn_in:].size
-            for run in runs
-        ]
-        tallest = self.area * max(counts) / (self.edges[1] - self.edges[0])
+        chains = (chain for run in runs for chain in run.draws[:, burn_in:])
+        share = max(np.histogram(chain, self.edges)[0].max() / chain.size for chain in chains)
+        tallest = self.area * share / (self.edges[1] - self.edges[0])
         return replace(self, top=float(np.clip(1.05 * tallest, self.top, 1.5 * self.top)))
 
     @property
@@ -85,7 +85,7 @@ class Frame:
     def target_layers(self, named: bool = True) -> list[Layer]:
         name = "posterior: prior × likelihood" if self.target.prior else f"target {self.name}"
         factors = coin_layers(self.target, self.area) if named else []
-        return [*factors, Line(self.x, self.curve, width=3, color="target", name=name * named)]
+        return [*factors, Line(self.x, self.curve, width=3, fill=0.05, color="target", name=name * named)]
 
     def panel(self, key: str, layers: list[Layer], **options: Any) -> Panel:
         height = Axis("density" if self.area == 1 else "p̃(x)", (-0.03 * self.top, self.top))
@@ -110,7 +110,7 @@ def path(run: mc.MetropolisRun, chain: int = 0) -> np.ndarray:
 def trace(key: str, frame: Frame, lines: list[Layer], n_steps: int, burn_in: int, **options: Any) -> Panel:
     shade = [span(0, burn_in, opacity=0.3, name="burn-in" * ("title" in options))] if burn_in else []
     return Panel(
-        key, shade + lines, Axis("step", (0, n_steps)), Axis("x", frame.limits), phone_height=160, **options
+        key, shade + lines, Axis("step", (0, n_steps)), Axis("x", frame.limits), phone_height=150, **options
     )
 
 

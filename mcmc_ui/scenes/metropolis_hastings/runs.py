@@ -122,7 +122,7 @@ def run_mistake(s: Any) -> Any:
 def mistake_numbers(s: Any, result: Any) -> dict[str, mc.Comparison]:
     correct, changed, limit = result
     suffix, remark = ("_wrong", ", with the mistake") if chosen_mistake(s) else ("_thinned", ", thinned")
-    numbers = {}
+    numbers: dict[str, mc.Comparison] = {}
     for outcome, ending, label in ((correct, "", ""), (changed, suffix, remark)):
         if outcome is not None and s.repeat:
             numbers |= outcome.comparisons(ending, label)
@@ -167,7 +167,7 @@ def run_sweep(s: Any) -> Any:
 
 def sweep_numbers(s: Any, sweep: Any) -> dict[str, mc.Comparison]:
     if (best := sweep.best) is None:
-        return {"best_sigma": mc.Comparison("Best step size", math.nan, missing="no chain moved")}
+        return {"best_sigma": mc.Comparison("Best step size", math.nan, missing="none found")}
     return {
         "best_sigma": mc.Comparison("Best step size", sweep.sigmas[best]),
         "acceptance": mc.Comparison(

@@ -166,11 +166,3 @@ class MetropolisSettings(TargetSettings, CheckSettings):
         "Keep only one draw in this many. It is not wrong, but it gains nothing.",
         log=True,
     )
-    example: str = choice(
-        "correct",
-        {"correct": "Correct", "faulty": "With a bug"},
-        "Example draws",
-        "What is checked until you upload your own.",
-        radio=True,
-        when=lambda s: s.draws_file is None,
-    )

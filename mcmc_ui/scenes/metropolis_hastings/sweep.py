@@ -97,7 +97,7 @@ def watch_clicked(s: Any, sweep: Any, click: Pointer) -> Changes:
 
 def notes(s: Any, sweep: Any) -> list[Note]:
     if sweep.best is None:
-        return [Note("No chain moved enough to be measured. Try more steps, or another start.", "bad")]
+        return [Note("No run explored enough of the target to be believed. Try more steps.", "bad")]
     sigma, rate = sweep.sigmas[sweep.best], sweep.acceptance_rate[sweep.best]
     found = [
         Note(
@@ -107,12 +107,9 @@ def notes(s: Any, sweep: Any) -> list[Note]:
             Button("Watch the best chain", _watch(s, sigma)),
         )
     ]
-    if (sweep.ess > 5 * sweep.exact_ess + 20).any():
-        text = "Some runs overrate their ESS by far: a chain cannot know what it has not visited."
-        found.append(Note(text, "warning"))
-    elif np.isnan(sweep.exact_ess).any():
-        text = "Where the exact ESS is missing, the chain may mix very slowly: doubt the measured one."
-        found.append(Note(text, "warning"))
+    if (sweep.misleading & np.isfinite(sweep.ess)).any():
+        text = "Some runs missed part of the target. A chain cannot know what it has not visited, so "
+        found.append(Note(text + "their measured ESS is too high.", "warning"))
     return found + advice.setting_notes(s)
 
 

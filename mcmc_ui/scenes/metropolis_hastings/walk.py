@@ -42,7 +42,7 @@ def scene(s: Any, result: Any) -> Scene:
         *pictures.move_layers(frame, run),
     ]
     panels = [
-        frame.panel("target", layers, pointer="click", phone_height=300),
+        frame.panel("target", layers, pointer="click", phone_height=250),
         pictures.trace(
             "trace", frame, [pictures.trace_line(frame, run)], run.n_steps, burn_in, title="Trace"
         ),
@@ -51,6 +51,7 @@ def scene(s: Any, result: Any) -> Scene:
     return Scene(
         panels,
         grid="target target / trace recent",
+        phone_grid="target target / trace recent",
         widths=(1.7, 1),
         heights=(1.75, 1),
         description="The target density with a histogram of the chain's draws, and its trace beneath.",
@@ -77,7 +78,7 @@ def _recent(frame: pictures.Frame, run: mc.MetropolisRun) -> Panel:
         ),
     ]
     across = Axis("steps ago", (-_N_RECENT, 1), ticks={-ago: str(ago) for ago in range(0, _N_RECENT + 1, 10)})
-    return Panel("recent", layers, across, Axis("x", frame.limits), "Close-up", phone_height=160)
+    return Panel("recent", layers, across, Axis("x", frame.limits), "Close-up", phone_height=150)
 
 
 def notes(s: Any, result: Any) -> list[Note]:

@@ -93,7 +93,7 @@ def test_running_rhat_is_that_of_the_draws_so_far():
     x = CASES["autocorrelated"]
     n_draws, rhat = mc.running_rhat(x, 4)
     assert n_draws[-1] == x.shape[1]
-    assert rhat == pytest.approx([arviz.rhat(x[:, :n]) for n in n_draws])
+    assert rhat == pytest.approx([float(arviz.rhat(x[:, :n])) for n in n_draws])
 
 
 def test_rank_histogram_counts_ranks_and_spreads_ties():

@@ -55,7 +55,17 @@ def test_few_effective_draws():
 
 def test_a_mean_that_does_not_exist_gets_no_error_bar():
     assert math.isnan(mc.diagnose(NOISE, math.nan).estimate.standard_error)
+    assert "x does not exist" in mc.diagnose(NOISE, math.nan).verdict.sentence
     assert math.isnan(mc.diagnose(NOISE, 0.0, has_error=False).estimate.standard_error)
+
+
+@pytest.mark.parametrize(
+    ("freedom", "errors"), [(2, [False, False]), (3, [True, False]), (4, [True, False]), (5, [True, True])]
+)
+def test_student_t_moments_get_an_error_bar_only_if_they_have_one(freedom, errors):
+    target = mc.Target.from_formula(f"(1 + x^2/{freedom})^(-{freedom + 1}/2)")
+    diagnoses = mc.diagnose_moments(np.random.default_rng(0).standard_t(freedom, (2, 500)), target)
+    assert [math.isfinite(d.estimate.standard_error) for d in diagnoses[:2]] == errors
 
 
 def normal_mean(offset=0.0, error_factor=1.0):

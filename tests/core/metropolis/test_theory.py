@@ -136,6 +136,13 @@ def test_the_sweep_finds_the_best_step_size_and_matches_the_race():
     assert sweep.exact_ess == pytest.approx([5000 / BIMODAL[sigma][1] for sigma in sigmas], rel=0.01)
 
 
+def test_a_chain_trapped_in_one_mode_does_not_win_the_sweep():
+    far_apart = mc.Target.from_formula("exp(-x^2) + 2*exp(-(x-100)^2)")
+    sweep = mc.sweep_step_size(far_apart, mc.RandomWalk(), [1.7, 100], 5000, rng=0)
+    assert sweep.ess[0] > 10 * sweep.ess[1]
+    assert sweep.best == 1
+
+
 def test_racers_share_their_random_numbers():
     a, b = mc.race_step_sizes(target("normal"), mc.RandomWalk(), [1, 5], 100, rng=np.random.default_rng(0))
     assert (a.u == b.u).all()
