@@ -1,4 +1,4 @@
-"""``python -m benchmarks [samplers] [pages] [extremes] [launch]``: Markdown tables of all, or of those named."""
+"""``python -m benchmarks [samplers] [pages] [extremes] [launch]``: tables of all, or of those named."""
 
 import os
 import sys

@@ -17,7 +17,8 @@ _WATCH = """({ player }) => {
   window.redrawn = new Promise((resolve) => {
     setTimeout(() => resolve(NaN), 20_000);
     player.addEventListener("drawn", () => {
-      if (player.scene !== old) requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - released)));
+      const stop = () => resolve(performance.now() - released);
+      if (player.scene !== old) requestAnimationFrame(() => setTimeout(stop));
     });
   });
 }"""

@@ -33,6 +33,6 @@ def present(lesson: Lesson, index: int, go: Callable[[int | None], None]) -> Non
             controls.show_refusals(state)
     with st.container(key="lab-busy"), progress_meter() as progress:
         current = slide(lesson, index, written, state.settings, progress)
-    deck(current, "lecture", "present", go)
+    deck(current, "lecture", "present", go, bool(shown))
     if index + 1 < len(lesson.scene):
         slide(lesson, index + 1)  # while the lecturer talks, so that the next click finds it in the cache

@@ -10,7 +10,7 @@ from mcmc_ui.lessons.claims import MENTION, Numbers, fill
 from mcmc_ui.lessons.lesson import Lesson, LessonScene, Question
 from mcmc_ui.result import Result, compute
 
-MAX_NUMBERS = 4  # in the line under a slide's text
+MAX_NUMBERS = 3  # in the line under a slide's text
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,11 @@ def slide(
 
 
 def _findings(scene: LessonScene, result: Result) -> dict[str, Any]:
-    """The numbers that the scene speaks of, then those with an exact answer, and any doubt about the run."""
-    texts = scene.text + scene.notes + (scene.question.explain if scene.question else "")
+    """The numbers that the scene speaks of, or else the first with an exact answer, and any doubt."""
+    texts = (scene.question.explain if scene.question else "") + scene.text + scene.notes
     named = [match[1] for match in MENTION.finditer(texts) if match[1] in result.numbers]
     compared = [name for name, number in result.numbers.items() if number.exact_text]
-    chosen = list(dict.fromkeys([*named, *compared, *result.numbers]))[:MAX_NUMBERS]
+    chosen = list(dict.fromkeys(named or (compared or list(result.numbers))[:2]))[:MAX_NUMBERS]
     doubts = [note.text for note in result.notes if note.kind in ("warning", "bad")]
     return {
         "numbers": [str(number) for name, number in result.numbers.items() if name in chosen],

@@ -26,8 +26,8 @@ def axis_layout(panel: Panel, letter: str) -> dict[str, Any]:
         layout["ticktext"] = [html.escape(text, quote=False) for text in axis.ticks.values()]
     elif axis.percent:
         layout["tickformat"] = ".4~%"
-    elif axis.log and (decades := abs(layout["range"][1] - layout["range"][0])) >= 1.5:
-        layout["dtick"] = int(decades // 6) + 1
+    elif axis.log and (decades := abs(layout["range"][1] - layout["range"][0])) >= 0.7:
+        layout["dtick"] = int(decades // 6) + 1 if decades >= 1.7 else "D2"  # D2: ticks at 1, 2 and 5
     return layout
 
 

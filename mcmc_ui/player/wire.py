@@ -23,8 +23,8 @@ from mcmc_ui.theme import COLORS
 
 SLOT = re.compile(r"<<(\w+)(?::([^<>]+))?>>")
 _SIGN = re.compile(r"(&#x000(?:3D|28|2C);</mo>)<mo>(&#x0002B;|&#x02212;)")
-# latex2mathml sets these as letters, without the space that they need.
-_REPAIRS = {"<mi>&#x0007E;</mi>": "<mo>∼</mo>"} | {
+# latex2mathml gives these too little space, or too much.
+_REPAIRS = {"<mi>&#x0007E;</mi>": "<mo>∼</mo>", '<mo stretchy="false">&#x0007C;</mo>': "<mi>|</mi>"} | {
     f"<{tag}>{name}</{tag}>": f'<mo lspace="0.15em" rspace="0.1em">{name}</mo>'
     for tag, name in [("mi", "ln"), ("mi", "log"), ("mi", "exp"), ("mo", "min"), ("mo", "max")]
 }

@@ -95,7 +95,7 @@ def test_the_browser_writes_numbers_as_python_does(visit):
     from mcmc_core.comparison import significant
 
     numbers = [0.05123, -3.6, 12345.6, 3.167e-5, 999.96, 1e12, -0.0, 100.0, 0.00012, 1e-300, -7.77e8]
-    script = "async (cases) => { const { format } = await import('./lab/slots.js'); return cases.map((c) => format(...c)); }"
+    script = "(cases) => import('./lab/slots.js').then(({ format }) => cases.map((c) => format(...c)))"
     page = visit.open(PAGE).page
     assert page.evaluate(script, [[number, ""] for number in numbers]) == [significant(n) for n in numbers]
     styled = [[-1000, "exp"], [0.9995, "%"], [-1.5, "()"], [2, "+"], [-0.001, ".2"], [1000000.25, "9"]]

@@ -86,6 +86,7 @@ export function arrange(pen, scene, width, height, narrow) {
         tickangle: 0,
         exponentformat: "power",
         minexponent: axis.type === "log" ? 3 : 5,
+        minorloglabels: "complete",
         separatethousands: true,
         ...(panel.equal && letter === "y" && { scaleanchor: `x${suffix}` }),
       };

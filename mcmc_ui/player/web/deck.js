@@ -39,7 +39,7 @@ export class Deck {
     header.append(this.previous, this.place, this.next);
     if (presenting && canLeave) header.append(button("✕", () => this.leave(), "Stop presenting"));
     player.element.prepend(header, this.text, this.findings, this.ask, this.notes);
-    player.element.classList.add("lab-deck", ...(presenting ? ["lab-full", "lab-pinned", "lab-with-controls"] : []));
+    player.element.classList.add("lab-deck", ...(presenting ? ["lab-full", "lab-pinned"] : []));
     player.advance = (direction) => (direction > 0 ? this.forward() : this.back());
     player.isDeck = true;
     if (presenting) {
@@ -63,6 +63,8 @@ export class Deck {
     const cameBack = isNew && this.goingBack;
     Object.assign(this, { slide, goingBack: false });
     if (isNew) Object.assign(this, { phase: slide.question ? (cameBack ? "told" : "ask") : "run", guess: null, revealAtRest: false });
+    if (isNew) this.player.element.classList.toggle("lab-with-controls", Boolean(slide.hasControls));
+    if (slide.hasControls && innerWidth >= 768) document.querySelector("[data-testid=stExpandSidebarButton]")?.click();
     setText(this.title, slide.title);
     setText(this.place, `${slide.index + 1} / ${slide.count}`);
     this.previous.disabled = slide.index === 0;
