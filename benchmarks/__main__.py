@@ -1,4 +1,4 @@
-"""``python -m benchmarks [samplers] [pages] [extremes] [launch]``: tables of all, or of those named."""
+"""``python -m benchmarks [races] [pages] [extremes] [launch] [/page ...]``: all the tables, or some."""
 
 import os
 import sys
@@ -8,12 +8,18 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
 from benchmarks import extremes, launch, pages, race
+from mcmc_ui.course import CHAPTERS
 
-PARTS = {"samplers": race.rows, "pages": pages.rows, "extremes": extremes.rows, "launch": launch.rows}
-
-if unknown := set(sys.argv[1:]) - set(PARTS):
-    sys.exit(f"There is no benchmark {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
-for part in sys.argv[1:] or PARTS:
-    for number, row in enumerate(PARTS[part]()):
+slugs = [slug for slug in CHAPTERS if f"/{slug}" in sys.argv] or list(CHAPTERS)
+parts = {
+    "races": race.rows(),
+    "pages": pages.rows(slugs),
+    "extremes": extremes.rows(slugs),
+    "launch": launch.rows(slugs),
+}
+if unknown := set(sys.argv[1:]) - {*parts, *(f"/{slug}" for slug in slugs)}:
+    sys.exit(f"There is no benchmark or page {', '.join(unknown)}. {__doc__}")
+for part in [part for part in parts if part in sys.argv] or parts:
+    for number, row in enumerate(parts[part]):
         print(f"| {' | '.join(row)} |" + ("" if number else "\n" + "|---" * len(row) + "|"), flush=True)
     print()

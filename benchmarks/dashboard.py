@@ -177,7 +177,7 @@ class Visit:
         slider.scroll_into_view_if_needed()
         box = slider.bounding_box()
         assert box
-        self.page.mouse.click(box["x"] + share * box["width"], box["y"] + box["height"] - 20)
+        self.page.mouse.click(box["x"] + 6 + share * (box["width"] - 12), box["y"] + box["height"] - 20)
 
     def upload(self, path: Path) -> None:
         self.page.locator("input[type=file]").first.set_input_files(path)

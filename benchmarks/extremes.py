@@ -1,7 +1,7 @@
 """Every view with each number at its largest, and with all of them at once, through Python."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,9 +40,9 @@ def trials(slug: str) -> Iterator[Trial]:
             yield trial(slug, {"view": view.key} | changes)
 
 
-def rows() -> Iterator[Sequence[str]]:
+def rows(slugs: Collection[str]) -> Iterator[Sequence[str]]:
     yield "Page", "Cases", "Slowest", "Its settings", "Largest payload", "Slowest refusal"
-    for slug in CHAPTERS:
+    for slug in slugs:
         done = list(trials(slug))
         slowest = max(done, key=lambda one: one.seconds)
         refusals = [one.seconds for one in done if one.payload is None]

@@ -2,13 +2,11 @@
 
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from playwright.sync_api import Browser
 
 from benchmarks.dashboard import Server, Visit, chromium
-
-PAGES = ("metropolis-hastings", "rejection", "gmm", "mrf", "rbm", "samplers")
 
 
 def first_plot(browser: Browser, slug: str, env: dict[str, str]) -> float:
@@ -21,10 +19,10 @@ def first_plot(browser: Browser, slug: str, env: dict[str, str]) -> float:
     return seconds
 
 
-def rows() -> Iterator[Sequence[str]]:
+def rows(slugs: Collection[str]) -> Iterator[Sequence[str]]:
     yield "Launch to first plot", "The very first time", "Later"
     with chromium() as browser:
-        for slug in PAGES:
+        for slug in slugs:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
                 first = first_plot(browser, slug, {"NUMBA_CACHE_DIR": cache, "MCMC_LAB_WARM_UP": "1"})
                 later = first_plot(browser, slug, {"NUMBA_CACHE_DIR": cache})

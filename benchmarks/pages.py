@@ -3,7 +3,7 @@
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.cases import Case, cases
@@ -39,9 +39,31 @@ _FRAMES = """({ player }) => new Promise((resolve) => {
 })"""
 
 
+def _nearby(visit: Visit) -> list[float]:
+    """Three places on the first slider, close to where it stands."""
+    slider = visit.page.get_by_test_id("stSidebar").locator("input[type=range]").filter(visible=True)
+    if not slider.count():
+        return []
+    share, notch = slider.first.evaluate(
+        "(s) => [s.value - s.min, Number(s.step)].map((x) => x / (s.max - s.min))"
+    )
+    places = (share + moves * max(notch, 0.03) for moves in (1, -1, 2, -2, 3, -3))
+    return [place for place in places if 0 <= place <= 1][:3]
+
+
+def redraw(visit: Visit, share: float) -> float:
+    visit.player.evaluate(_WATCH)
+    visit.slide("", share)
+    seconds = visit.page.evaluate("window.redrawn") / 1000
+    visit.settle()
+    return seconds
+
+
 def measure(visit: Visit, case: Case) -> Sequence[str]:
     page = visit.page
     visit.open(case.slug, **case.settings, seed=1)  # loads the page's modules and kernels
+    if case.upload:
+        visit.upload(case.upload.with_stem("warm"))
     started = time.perf_counter()
     page.goto(visit.address(case.slug, **case.settings, seed=2))
     if case.upload:
@@ -53,27 +75,23 @@ def measure(visit: Visit, case: Case) -> Sequence[str]:
     visit.settle()
     frames = visit.player.evaluate(_FRAMES) if visit.step else None
     payload = visit.player.evaluate("({ player }) => player.scene.size")
-    redraws = []
-    for share in case.shares:
-        visit.player.evaluate(_WATCH)
-        visit.slide(case.slider, share)
-        redraws.append(page.evaluate("window.redrawn") / 1000)
-        visit.settle()
+    redraws = [redraw(visit, share) for share in _nearby(visit)]
     assert not visit.problems, visit.problems
-    redraw = f"{statistics.median(redraws):.2f} s"
+    moved = f"{statistics.median(redraws):.2f} s" if redraws else "no slider"
     return (
         f"/{case.slug}",
         case.name,
         f"{first_plot:.1f} s",
-        redraw,
+        moved,
         f"{frames:.0f}" if frames else "still",
         f"{payload / 1e6:.2f} MB",
     )
 
 
-def rows() -> Iterator[Sequence[str]]:
+def rows(slugs: Collection[str]) -> Iterator[Sequence[str]]:
     yield "Page", "Case", "First plot", "Slider to redraw", "Frames a second", "Payload"
     with Server() as server, chromium() as browser, tempfile.TemporaryDirectory() as folder:
         visit = Visit(browser, server.url)
         for case in cases(Path(folder)):
-            yield measure(visit, case)
+            if case.slug in slugs:
+                yield measure(visit, case)
