@@ -25,7 +25,11 @@ def races() -> Iterator[Race]:
     yield _random_walk("bimodal", BIMODAL, bimodal, sigma=10.0, n_steps=10_000, n_chains=4)
     yield _random_walk("banana", BANANA, banana, sigma=2.0, n_steps=100_000, n_chains=1)
     for n_draws in (1_000, 10_000, 250_000):
-        yield _diagnostics(n_draws)
+        run = mc.metropolis_hastings(
+            mc.Target.from_formula(BIMODAL), mc.RandomWalk(10), n_draws, 0.0, 4, rng=0
+        )
+        yield _diagnostics("Metropolis", run.draws[:, :, 0])
+    yield _diagnostics("independent", np.random.default_rng(0).normal(size=(4, 10_000)))
 
 
 def _random_walk(
@@ -60,14 +64,17 @@ def _random_walk(
     return Race(task, "step", ours / n, "BlackJAX", min(peer) / n, goal=15)
 
 
-def _diagnostics(n_draws: int) -> Race:
+def _diagnostics(kind: str, x: np.ndarray) -> Race:
     from arviz_stats.base import array_stats
 
-    run = mc.metropolis_hastings(mc.Target.from_formula(BIMODAL), mc.RandomWalk(10), n_draws, 0.0, 4, rng=0)
-    x = run.draws[:, :, 0]
     ours, peer = best_times(
         lambda: (mc.ess(x), mc.rhat(x)), lambda: (array_stats.ess(x), array_stats.rhat(x)), rounds=7
     )
     return Race(
-        f"ESS with R-hat, 4 × {n_draws:,} draws", "draw", ours / x.size, "arviz-stats", peer / x.size, goal=3
+        f"ESS with R-hat, 4 × {x.shape[1]:,} {kind} draws",
+        "draw",
+        ours / x.size,
+        "arviz-stats",
+        peer / x.size,
+        goal=3,
     )

@@ -15,45 +15,62 @@ _LARGEST_KEPT = 1_000_000  # draws; the table for more is too large to keep
 
 
 class Ranking:
-    """Draws sorted once, for every diagnostic that needs their order."""
+    """Draws sorted once, for every diagnostic that needs their order.
+
+    A stay at one point is sorted as a single value with a length, which saves most of the work for a chain
+    that often rejects.
+    """
 
     def __init__(self, x: Floats) -> None:
-        self._shape = x.shape
-        flat = x.ravel()
-        self._order = np.argsort(flat)
-        self._sorted = flat[self._order]
+        self._shape, self._n = x.shape, x.size
+        stays = x.ravel()
+        self._lengths = None
+        if (edges := _edges(stays)) is not None:
+            stays, self._lengths = stays[edges[:-1]], edges[1:] - edges[:-1]
+        self._order = np.argsort(stays)
+        self._sorted = stays[self._order]
 
     @cached_property
     def scores(self) -> Floats:
         """The normal score of each draw."""
-        return self._unsort(_normal_scores(self._sorted), self._order)
+        return self._scores(self._sorted, self._order, self._n_below)
 
     @cached_property
     def folded_scores(self) -> Floats:
         """The normal score of each draw's distance from the median, which tells spreads apart."""
-        n = self._sorted.size
-        median = self._sorted[(n - 1) // 2] / 2 + self._sorted[n // 2] / 2
+        lower, upper = np.searchsorted(self._n_below, [(self._n - 1) // 2, self._n // 2], side="right") - 1
+        median = self._sorted[lower] / 2 + self._sorted[upper] / 2
         distance = np.abs(self._sorted / 2 - median / 2)  # halved, so that it cannot overflow
-        distance[: n // 2] = distance[: n // 2][::-1]
-        order = np.concatenate([self._order[: n // 2][::-1], self._order[n // 2 :]])
+        distance[:upper] = distance[:upper][::-1]
         merged = np.argsort(distance, kind="stable")  # two rising runs, which this sort merges in one pass
-        return self._unsort(_normal_scores(distance[merged]), order[merged])
+        order = np.concatenate([self._order[:upper][::-1], self._order[upper:]])[merged]
+        return self._scores(distance[merged], order, self._count(order))
 
-    def _unsort(self, values: Floats, order: Ints) -> Floats:
-        result = np.empty(values.size)
-        result[order] = values
-        return result.reshape(self._shape)
+    @cached_property
+    def _n_below(self) -> Ints:
+        return self._count(self._order)
+
+    def _count(self, order: Ints) -> Ints:
+        """How many draws come before each stay in this order, and last, how many there are."""
+        if self._lengths is None:
+            return np.arange(self._n + 1)
+        return np.concatenate([[0], np.cumsum(self._lengths[order])])
+
+    def _scores(self, ascending: Floats, order: Ints, n_below: Ints) -> Floats:
+        table = _score_table(self._n) if self._n <= _LARGEST_KEPT else _score_table.__wrapped__(self._n)
+        ties = _edges(ascending)
+        bounds = n_below if ties is None else n_below[ties]
+        distinct = table[bounds[:-1] + bounds[1:] - 1]
+        scores = np.empty(len(order))
+        scores[order] = distinct if ties is None else np.repeat(distinct, ties[1:] - ties[:-1])
+        return (scores if self._lengths is None else np.repeat(scores, self._lengths)).reshape(self._shape)
 
 
-def _normal_scores(ascending: Floats) -> Floats:
-    n = ascending.size
-    table = _score_table(n) if n <= _LARGEST_KEPT else _score_table.__wrapped__(n)
-    is_edge = np.ones(n + 1, dtype=bool)
-    np.not_equal(ascending[1:], ascending[:-1], out=is_edge[1:-1])
-    if is_edge.all():
-        return table[::2]
-    edges = np.flatnonzero(is_edge)  # of each stretch of equal values
-    return np.repeat(table[edges[:-1] + edges[1:] - 1], edges[1:] - edges[:-1])
+def _edges(values: Floats) -> Ints | None:
+    """Where each stretch of equal values begins and the last one ends; None if no value repeats."""
+    is_edge = np.ones(values.size + 1, dtype=bool)
+    np.not_equal(values[1:], values[:-1], out=is_edge[1:-1])
+    return None if is_edge.all() else np.flatnonzero(is_edge)
 
 
 @lru_cache(maxsize=3)

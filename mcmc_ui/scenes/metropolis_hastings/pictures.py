@@ -162,11 +162,12 @@ def move_layers(frame: Frame, run: mc.MetropolisRun, labelled: bool = True) -> l
     ]
     if not labelled:
         return layers
-    # Where the two labels would collide, the higher point's label moves further up.
-    near = (np.abs(to - at[1:]) < 0.2 * np.ptp(frame.limits)) & (
-        np.abs(to_height - height[1:]) < 0.15 * frame.top
-    )
-    rises = to_height > height[1:]
+    # Labels that would cover each other, or the other point, are stacked above the higher point.
+    near = np.abs(to - at[1:]) < 0.22 * np.ptp(frame.limits)
+    near &= np.abs(to_height - height[1:]) < 0.3 * frame.top
+    rises, higher = to_height > height[1:], np.minimum(np.maximum(to_height, height[1:]), 0.76 * frame.top)
+    y0 = PerStep(np.r_[height[:1], np.where(near, higher, height[1:])].astype(height.dtype))
+    y1 = PerStep(np.where(near, higher, to_height).astype(height.dtype))
     lift, to_lift = np.r_[20, 20 + 20 * (near & ~rises)], 20 + 20 * (near & rises)
     here = {"x": PerStep(frame.compact(current)), "p": PerStep(compact_logs(log_p))}
     there = {"x": PerStep(frame.compact(proposed)), "p": PerStep(compact_logs(run.log_p_proposed[0]))}

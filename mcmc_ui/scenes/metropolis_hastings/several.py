@@ -35,14 +35,14 @@ def scene(s: Any, result: Any) -> Scene:
     (run, diagnoses), burn_in = result, lengths(s)[1]
     frame = pictures.Frame.of(run.target, run.starts, normalised=True).with_room_for([run], burn_in)
     counted, chains = run.counted(burn_in), np.arange(run.n_chains)
-    colors = SERIES[1 : run.n_chains + 1]  # the first is the target's
+    colors = SERIES[: run.n_chains]
     layers: list[Layer] = [
         frame.histogram(run, counted & (chains == c)[:, None], color=colors[c], outline_only=True)
         for c in chains
     ]
     now = PerStep(frame.inside(np.column_stack([pictures.path(run, c) for c in chains])))
     layers += [
-        *frame.target_layers(),
+        Line(frame.x, frame.curve, dash="dash", color="exact", name="exact p(x)"),
         Points(frame.inside(run.starts[:, 0]), 0.0, 7, "triangle", color=Pick(colors, chains), name="starts"),
         Points(
             now, frame.top * (0.95 - 0.15 * chains / len(chains)), 6.5, color=Pick(colors, chains), name="now"

@@ -26,6 +26,7 @@ CASES = {
     "different spreads": ar1(0.5, (4, 500)) * np.arange(1, 5)[:, None],
     "tied": np.round(ar1(0.8, (3, 777))),
     "indicator": (ar1(0.8, (4, 500)) > 1).astype(float),
+    "repeating": np.repeat(ar1(0.5, 1500), np.resize([1, 4, 2, 1], 1500)).reshape(3, -1),
     "short": ar1(0.3, (2, 9)),
 }
 
@@ -45,6 +46,14 @@ def test_agrees_with_arviz(case):
 @given(st.floats(-0.95, 0.999), st.integers(2, 6), st.integers(4, 200), st.integers(0, 1000))
 def test_agrees_with_arviz_at_any_shape(rho, n_chains, n_draws, seed):
     assert_matches_arviz(ar1(rho, (n_chains, n_draws), seed))
+
+
+@given(st.integers(2, 4), st.integers(20, 60), st.integers(0, 1000))
+def test_agrees_with_arviz_on_chains_that_reject(n_chains, n_draws, seed):
+    target = mc.Target.from_formula("exp(-x^2/2)")
+    assert_matches_arviz(
+        mc.metropolis_hastings(target, mc.RandomWalk(2), n_draws, 0, n_chains, seed).draws[..., 0]
+    )
 
 
 def test_an_autoregression_has_its_known_autocorrelation():
