@@ -1,4 +1,4 @@
-"""What the pages are measured on: every view's defaults, large sizes, and inputs that nothing was tuned on."""
+"""What the pages are measured on: every view's defaults, large sizes, and inputs never tuned on."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -123,7 +123,7 @@ def _tabs(state: PageState, chapter: Chapter, view: View, result: Result) -> Non
         tabs["Try this"] = lambda: show_try_this(chapter, state)
     if diagnostics := view.diagnostics:
         tabs["Diagnostics"] = lambda: _safely(diagnostics, result)
-    tabs["How it works"] = lambda: _how_it_works(chapter, view)
+    tabs["How it works"] = lambda: _how_it_works(chapter, view, result)
     tabs["Export"] = lambda: show_export(state, result, playhead("main"))
     for tab, draw in zip(
         st.tabs(list(tabs), key=f"{state.name}-tab", on_change="rerun"), tabs.values(), strict=True
@@ -133,11 +133,11 @@ def _tabs(state: PageState, chapter: Chapter, view: View, result: Result) -> Non
                 draw()
 
 
-def _how_it_works(chapter: Chapter, view: View) -> None:
+def _how_it_works(chapter: Chapter, view: View, result: Result) -> None:
     st.markdown((chapter.folder / "how.md").read_text(encoding="utf-8"))
     if view.source:
         st.markdown("#### The code that ran")
-    for function in view.source:
+    for function in view.source(result.settings) if callable(view.source) else view.source:
         function = getattr(function, "py_func", function)
         st.caption(f"From `{function.__module__}`")
         st.code(textwrap.dedent(inspect.getsource(function)), language="python")

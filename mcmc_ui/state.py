@@ -41,6 +41,8 @@ class PageState:
     def change(self, changes: Changes, by_widget: str = "") -> None:
         """Apply changes, and those that follow from them. ``by_widget`` names the widget that made them."""
         known, defaults = controls(self.settings), self.topic.settings()
+        changes = dict(changes)
+        step = changes.pop(STEP, None)
         settings, self.refused = self.topic.parse(changes, self.settings)
         self.refused_in = "change"
         for name in changes.keys() - self.refused.keys():
@@ -57,6 +59,8 @@ class PageState:
                     self.refused |= refused
         self.replace(settings, untouched=by_widget if by_widget not in self.refused else "")
         self.revisions.update(self.refused.keys())
+        if step is not None:
+            self.cue(int(step), scroll=True)
 
     def replace(self, settings: Any, untouched: str = "") -> None:
         changed = [name for name, value in vars(settings).items() if value != getattr(self.settings, name)]

@@ -14,7 +14,10 @@ from mcmc_ui.settings import Changes, Settings, controls, parse
 
 @dataclass(frozen=True)
 class Button:
-    """A button that changes settings. ``changes`` may be a function of the present settings."""
+    """A button that changes settings. ``changes`` may be a function of the present settings.
+
+    The entry "step" moves the playhead.
+    """
 
     label: str
     changes: Changes | Callable[[Any], Changes]
@@ -71,7 +74,8 @@ class View:
     on_pointer: Callable[[Any, Any, Pointer], Changes] | None = None
     remedy: Callable[[Any, InputError], Button | None] | None = None
     interim: Callable[[Any], Scene] | None = None
-    source: Sequence[Callable[..., Any]] = ()  # the loop that How it works shows
+    # The loops that How it works shows, or a function of the settings that picks them.
+    source: Sequence[Callable[..., Any]] | Callable[[Any], Sequence[Callable[..., Any]]] = ()
     # These three draw with Streamlit. ``preview`` takes the settings alone, and shows even if the run fails.
     preview: Callable[[Any], None] | None = None
     extra: Callable[[Any, Any], None] | None = None
