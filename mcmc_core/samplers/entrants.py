@@ -5,8 +5,8 @@ densities that it takes. Every entrant spends about a fifth of the budget warmin
 """
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -24,17 +24,15 @@ class Entrant:
     title: str
     sampler: str  # its public name, so that only the samplers that race are loaded
     adapts: bool = True
-    learns_shape: bool | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
 
     def run(self, target: Target, n_steps: int, n_warm: int, start: Floats, seed: int) -> Any:
-        options: dict[str, Any] = {"n_adapt": n_warm} if self.adapts else {}
-        if self.learns_shape is not None:
-            options["learn_shape"] = self.learns_shape
+        options = {**self.options, "n_adapt": n_warm} if self.adapts else self.options
         return getattr(mc, self.sampler)(target, n_steps, start=start, rng=seed, **options)
 
 
 ENTRANTS = {
-    "metropolis": Entrant("Random walk", "adaptive_metropolis", learns_shape=False),
+    "metropolis": Entrant("Random walk", "adaptive_metropolis", options={"learn_shape": False}),
     "gibbs": Entrant("Gibbs", "gibbs", adapts=False),
     "slice": Entrant("Slice sampling", "slice_sample"),
     "adaptive": Entrant("Adaptive Metropolis", "adaptive_metropolis"),
@@ -90,4 +88,4 @@ def spend(entrant: Entrant, target: Target, budget: int, start: Floats, seed: in
 
     n = int(np.searchsorted(spent, budget, side="right"))
     diverged = np.flatnonzero(run.divergent[0, :n]) if hasattr(run, "divergent") else np.zeros(0, dtype=int)
-    return Spending(run.draws[:, :n].copy(), spent[:n], min(n_warm, n), diverged[diverged >= n_warm])
+    return Spending(run.draws[:, :n], spent[:n], min(n_warm, n), diverged[diverged >= n_warm])

@@ -19,7 +19,18 @@ from mcmc_core.accept import accepts
 from mcmc_core.arrays import Floats
 from mcmc_core.compiled import kernel
 from mcmc_core.randomness import Seed
-from mcmc_core.samplers.leapfrog import SLOPE, SOUND, R, X, copy_puck, health, kinetic_energy, leapfrog
+from mcmc_core.samplers.leapfrog import (
+    SLOPE,
+    SOUND,
+    R,
+    X,
+    copy_puck,
+    health,
+    kinetic_energy,
+    leapfrog,
+    longest_step,
+    walls_of,
+)
 from mcmc_core.samplers.paths import PathRun
 from mcmc_core.samplers.plan import Plan
 from mcmc_core.samplers.record import ProposalRun
@@ -43,6 +54,7 @@ def hmc_loop(
     goal: float,
     L: int,
     jitter: float,
+    walls: Floats,
     record: Any,
 ) -> None:
     draws, proposed, log_ratio, u, accepted, step_sizes, scales, momenta, reach, ending = record
@@ -57,7 +69,7 @@ def hmc_loop(
         copy_puck(puck, here)
         log_p_proposed, error = log_p, 0.0
         while reach[t, 1] < L and ending[t] == SOUND:
-            log_p_proposed = leapfrog(target, puck, step_sizes[t], scales[t])
+            log_p_proposed = leapfrog(target, puck, step_sizes[t], scales[t], walls)
             error = kinetic_energy(puck) - log_p_proposed - energy
             reach[t, 1], ending[t] = reach[t, 1] + 1, health(puck, log_p_proposed, error)
 
@@ -70,7 +82,7 @@ def hmc_loop(
             log_p = log_p_proposed
         copy_into(draws[t], here[X])
         if t < n_adapt:
-            eps = nudged(eps, chance(log_ratio[t]) - goal, memory)
+            eps = min(nudged(eps, chance(log_ratio[t]) - goal, memory), longest_step(scales[t], walls))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +116,6 @@ def hmc(
         "reach": plan.table(2, dtype=np.int64),
         "ending": plan.table(dtype=np.int8),
     }
-    plan.run(hmc_loop, record, eps, goal, L, checks.real("The jitter", jitter, 0, 0.99))
+    plan.run(hmc_loop, record, eps, goal, L, checks.real("The jitter", jitter, 0, 0.99), walls_of(target))
     cost = 1 + target.gradient_cost
     return HamiltonianRun(**record, **plan.fields(cost * record["reach"][:, :, 1], setup=cost))

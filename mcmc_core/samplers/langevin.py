@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.accept import accepts
-from mcmc_core.arrays import Floats
+from mcmc_core.arrays import Bools, Floats
 from mcmc_core.compiled import inlined, kernel
 from mcmc_core.randomness import Seed
 from mcmc_core.samplers.plan import Plan
@@ -70,6 +70,12 @@ class LangevinRun(ProposalRun):
     centres: Floats  # (chain, step, dim): the current point plus its drift
     centres_back: Floats  # the proposed point plus its own drift
     log_hastings: Floats  # (chain, step): log q(x | x') - log q(x' | x)
+
+    @property
+    def is_cut(self) -> Bools:
+        """(chain, step): whether the drift was cut to its greatest length."""
+        length = np.linalg.norm(self.centres - self.current, axis=2)
+        return np.isclose(length, self.step_sizes * math.sqrt(self.dim), rtol=1e-6, atol=0)
 
 
 def mala(

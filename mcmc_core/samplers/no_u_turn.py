@@ -32,6 +32,8 @@ from mcmc_core.samplers.leapfrog import (
     health,
     kinetic_energy,
     leapfrog,
+    longest_step,
+    walls_of,
 )
 from mcmc_core.samplers.plan import Plan
 from mcmc_core.samplers.trees import NutsRun
@@ -46,7 +48,14 @@ _WINDOWS = (0.1, 0.15, 0.25, 0.45, 0.75)  # shares of the adaptation; the scales
 
 @kernel
 def nuts_loop(
-    target: Any, x: Floats, rng: np.random.Generator, n_adapt: int, eps: float, goal: float, record: Any
+    target: Any,
+    x: Floats,
+    rng: np.random.Generator,
+    n_adapt: int,
+    eps: float,
+    goal: float,
+    walls: Floats,
+    record: Any,
 ) -> float:
     """Run from ``x``, and return the step size to go on with."""
     draws, step_sizes, scales, momenta, reach, ending, mean_acceptance, turn_span = record[:8]
@@ -68,7 +77,7 @@ def nuts_loop(
             side = int(rng.random() < 0.5)
             direction = directions[t, depth] = 2 * side - 1
             ending[t], n_new, turn_span[t], log_w_new, leap, log_p_offer, acceptance = new_half(
-                target, ends[side], direction * eps, scales[t], depth, energy, rng, offer, firsts
+                target, ends[side], direction * eps, scales[t], walls, depth, energy, rng, offer, firsts
             )
             total_acceptance += acceptance
             if ending[t] == SOUND:
@@ -87,7 +96,7 @@ def nuts_loop(
         step_sizes[t], mean_acceptance[t] = eps, total_acceptance / (reach[t, 0] + reach[t, 1])
         if t < n_adapt:
             trial, smoothed = dual_average(first_eps, mean_acceptance[t] - goal, memory)
-            eps = trial if t + 1 < n_adapt else smoothed
+            eps = min(trial if t + 1 < n_adapt else smoothed, longest_step(scales[t], walls))
     return eps
 
 
@@ -97,6 +106,7 @@ def new_half(
     end: Floats,
     eps: float,
     scale: Floats,
+    walls: Floats,
     depth: int,
     energy: float,
     rng: np.random.Generator,
@@ -111,7 +121,7 @@ def new_half(
     """
     log_w, leap, log_p_offer, acceptance = -math.inf, 0, 0.0, 0.0
     for n in range(1, (1 << depth) + 1):
-        log_p = leapfrog(target, end, eps, scale)
+        log_p = leapfrog(target, end, eps, scale, walls)
         error = kinetic_energy(end) - log_p - energy
         acceptance += chance(-error)
         ending = health(end, log_p, error)
@@ -164,8 +174,9 @@ def nuts(
     first_eps, usual = first_step_size(step_size, 0.25)
     goal = checked_goal(acceptance_goal)
     max_depth = checks.count("The most doublings", max_depth, high=MAX_DEPTH)
+    checks.one_of("learn_scales", learn_scales, (True, False))
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual, width=max_depth // 2)
-    record = NutsRun.tables(plan, max_depth)
+    record, walls = NutsRun.tables(plan, max_depth), walls_of(target)
     cuts = [round(share * plan.n_adapt) for share in _WINDOWS] if learn_scales and plan.n_adapt >= 100 else []
 
     for c, chain_rng in enumerate(plan.rngs):
@@ -173,7 +184,7 @@ def nuts(
         for begin, end in itertools.pairwise([0, *cuts, plan.n_steps]):
             record["scales"][c, begin:end] = scale
             rows = tuple(table[c, begin:end] for table in record.values())
-            eps = target.run(nuts_loop, x, chain_rng, min(plan.n_adapt, end) - begin, eps, goal, rows)
+            eps = target.run(nuts_loop, x, chain_rng, min(plan.n_adapt, end) - begin, eps, goal, walls, rows)
             x = record["draws"][c, end - 1]
             if begin > 0 and end in cuts:
                 eps, scale = _rescaled(eps, scale, record["draws"][c, begin:end])

@@ -13,10 +13,12 @@ from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.chains import MAX_RECORDED
 from mcmc_core.compiled import kernel
-from mcmc_core.samplers.leapfrog import DIVERGED, SLOPE, R, X, kinetic_energy, leapfrog
+from mcmc_core.samplers.leapfrog import DIVERGED, DIVERGENCE, SLOPE, R, X, kinetic_energy, leapfrog, walls_of
 from mcmc_core.samplers.record import SamplerRun
 from mcmc_core.samplers.vectors import copy_into
 from mcmc_core.targets.program import gradient
+
+_RUNAWAY = 5.0  # an energy error
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +62,17 @@ class PathRun(SamplerRun):
         origin = np.cumsum(lengths) - lengths + self.reach[c, :, 0]
         x, r, energy_error = np.empty((n, self.dim)), np.empty((n, self.dim)), np.zeros(n)
         steps = (self.current[c], self.momenta[c], self.step_sizes[c], self.scales[c], self.reach[c], origin)
-        self.target.run(_retrace, steps, x, r, energy_error)
+        self.target.run(_retrace, walls_of(self.target), steps, x, r, energy_error)
         return Paths(origin, np.arange(n) - np.repeat(origin, lengths), x, r, energy_error)
+
+    def divergences(self, paths: Paths, chain: int = 0) -> tuple[Ints, Floats]:
+        """The steps of a chain that diverged, and for each the last point before its energy ran away."""
+        steps, points = np.flatnonzero(self.divergent[chain]), []
+        for origin, (back, forth) in zip(paths.origin[steps], self.reach[chain, steps], strict=True):
+            is_forwards = not paths.energy_error[origin + forth] < DIVERGENCE
+            way = origin + (np.arange(forth + 1) if is_forwards else -np.arange(back + 1))
+            points.append(way[np.argmin(paths.energy_error[way] < _RUNAWAY) - 1])
+        return steps, paths.x[points]
 
     def step_statistics(self) -> dict[str, NDArray[Any]]:
         named_as_in_arviz = {
@@ -73,7 +84,7 @@ class PathRun(SamplerRun):
 
 
 @kernel
-def _retrace(target: Any, steps: Any, x: Floats, r: Floats, energy_error: Floats) -> None:
+def _retrace(target: Any, walls: Floats, steps: Any, x: Floats, r: Floats, energy_error: Floats) -> None:
     starts, momenta, step_sizes, scales, reach, origin = steps
     puck = np.empty((3, x.shape[1]))
     for t in range(len(starts)):
@@ -84,7 +95,7 @@ def _retrace(target: Any, steps: Any, x: Floats, r: Floats, energy_error: Floats
             energy, direction = kinetic_energy(puck) - log_p, 2 * side - 1
             for leap in range(reach[t, side] + 1):
                 if leap > 0:
-                    log_p = leapfrog(target, puck, direction * step_sizes[t], scales[t])
+                    log_p = leapfrog(target, puck, direction * step_sizes[t], scales[t], walls)
                 at = origin[t] + direction * leap
                 copy_into(x[at], puck[X])
                 copy_into(r[at], puck[R])

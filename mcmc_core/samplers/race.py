@@ -1,7 +1,7 @@
 """A fair race: one target, one start, and the same budget of evaluations for every sampler.
 
 The winner has the most effective draws for its evaluations. But ESS is measured from the draws alone, and a
-chain that stays in one mode looks excellent. So a sampler that missed a mode, or whose estimates are further
+chain that stays in one mode looks excellent. So a sampler that missed a mode, or whose means are further
 from the exact answers than its own ESS allows, cannot win.
 """
 
@@ -66,7 +66,9 @@ class Lane(Spending):
             return "got stuck"
         if self.review.n_missed:
             return self.review.missed_text
-        return "disagrees with the exact answer" if any(d.disagrees for d in self.review.diagnoses) else ""
+        # Not the variances: in a short run their own error bars are too often too small.
+        tested = self.review.diagnoses[: self.draws.shape[2]] + self.review.modes
+        return "disagreed with the exact answer" if any(d.disagrees for d in tested) else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,10 @@ class SamplerRace:
 
     @property
     def verdict(self) -> Verdict:
-        faults = "; ".join(f"{lane.title} {lane.fault}" for lane in self.lanes.values() if lane.fault)
+        culprits: dict[str, list[str]] = {}
+        for lane in self.lanes.values():
+            culprits.setdefault(lane.fault, []).append(lane.title)
+        faults = "; ".join(f"{_listed(titles)} {fault}" for fault, titles in culprits.items() if fault)
         if not self.ranking:
             return Verdict("unreliable", f"No sampler wins: {faults}. Try a larger budget or other samplers.")
         best, *rest = self.ranking
@@ -96,7 +101,7 @@ class SamplerRace:
             sentence += f", though {rest[0].title} is so close that another seed may reverse them"
         elif rest:
             sentence += f": {best.ess / rest[0].ess:,.1f} times as many as {rest[0].title}"
-        sentence += f". Out of the running, whatever its ESS: {faults}." if faults else "."
+        sentence += f". Out of the running, whatever the ESS: {faults}." if faults else "."
         if not self.target.has_exact:
             sentence += " With no exact answer to compare, a missed mode would not show."
         if best.ess < ENOUGH_ESS:
@@ -131,9 +136,15 @@ def checked_entrants(samplers: Sequence[str], least: int) -> list[str]:
     keys = list(dict.fromkeys(checks.one_of("A sampler", key, ENTRANTS) for key in samplers))
     if len(keys) < least:
         raise InputError(
-            "A race needs at least two samplers. Pick another." if least > 1 else "Pick a sampler."
+            "A race needs at least two samplers. Pick another."
+            if least > 1
+            else "There is nothing to measure. Pick a sampler."
         )
     return keys
+
+
+def _listed(titles: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(titles[:-1]), titles[-1]]))
 
 
 def _lane(key: str, target: Target, start: Floats, checkpoints: Ints, seed: int) -> Lane:

@@ -9,7 +9,7 @@ Stuart (2013).
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.diagnostics.convergence import MIN_DRAWS, ess
 from mcmc_core.randomness import Seed, generator
-from mcmc_core.samplers.entrants import ENTRANTS, spend
+from mcmc_core.samplers.entrants import ENTRANTS, Entrant, spend
 from mcmc_core.samplers.race import MAX_RACE_SIZE, MIN_BUDGET, checked_entrants
 from mcmc_core.targets.models import MAX_CORRELATION, MAX_GAUSSIAN_DIM, gaussian_target
 
@@ -42,7 +42,7 @@ class Scaling:
     """For each sampler, a value for each dimension."""
 
     dims: Ints
-    budgets: Ints
+    correlation: float
     ess: dict[str, Floats]  # of a typical coordinate
     evaluations: dict[str, Ints]  # after the warm-up
     mixed: dict[str, Bools]  # where False, the run was too short to measure, and the truth is likely lower
@@ -50,6 +50,10 @@ class Scaling:
     def efficiency(self, key: str) -> Floats:
         """ESS per evaluation."""
         return self.ess[key] / np.maximum(self.evaluations[key], 1)
+
+    def limiting_slope(self, key: str) -> float | None:
+        """What theory gives for that slope in very many independent dimensions; None if it says nothing."""
+        return LIMITING_SLOPES.get(key) if self.correlation == 0 else None
 
     def slope(self, key: str) -> float:
         """The power of ``d`` that the efficiency follows from five dimensions up; NaN if too few runs mixed."""
@@ -79,12 +83,12 @@ def efficiency_by_dimension(
         for index, key in enumerate(keys):
             if progress:
                 progress(float((sizes[sizes < dim].sum() + dim * index / len(keys)) / sizes.sum()))
-            run = spend(ENTRANTS[key], gaussian_target(dim, rho), share, start, seed)
+            run = spend(_entrant(key, dim), gaussian_target(dim, rho), share, start, seed)
             typical = _typical_ess(run.kept)
             cost = int(run.spent.max(initial=0)) - run.warm_up_cost
             rows[key].append((typical, cost, typical >= _LEAST_ESS * len(run.kept)))
     columns = ({key: np.array([row[k] for row in rows[key]]) for key in keys} for k in range(3))
-    return Scaling(sizes, budgets, *columns)
+    return Scaling(sizes, rho, *columns)
 
 
 def checked_dimensions(dims: ArrayLike) -> Ints:
@@ -94,8 +98,18 @@ def checked_dimensions(dims: ArrayLike) -> Ints:
     return np.array([checks.count("A dimension", size, high=MAX_GAUSSIAN_DIM) for size in sizes])
 
 
+def _entrant(key: str, dim: int) -> Entrant:
+    """HMC gets as many leapfrog steps as keep its path equally long, while the steps shrink like ``d^(-1/4)``."""
+    return (
+        replace(ENTRANTS[key], options={"n_leapfrog": round(2 * dim**0.25)})
+        if key == "hmc"
+        else ENTRANTS[key]
+    )
+
+
 def _typical_ess(draws: Floats) -> float:
-    """By the coordinates' mean autocorrelation time."""
+    """The ESS of ``x`` or of ``|x|``, whichever is less: a chain that swings from ``x`` to ``-x`` learns no spread."""
     if draws.shape[1] < MIN_DRAWS:
         return math.nan
-    return 1 / float(np.mean([1 / ess(draws[:, :, axis]) for axis in range(min(draws.shape[2], _N_AXES))]))
+    coordinates = np.moveaxis(draws[:, :, :_N_AXES], 2, 0)
+    return 1 / float(np.mean([(1 / ess(x), 1 / ess(np.abs(x))) for x in coordinates], axis=0).max())

@@ -10,6 +10,7 @@ Roberts, Gelman and Gilks (1997), "Weak convergence and optimal scaling of rando
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,7 @@ from scipy.special import stdtr
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.estimate import Estimate
 from mcmc_core.metropolis.proposals import RandomWalk
 from mcmc_core.metropolis.sampler import metropolis_hastings
 from mcmc_core.randomness import Seed, generator
@@ -27,6 +29,7 @@ LIMIT = 0.234
 MIN_WALK, MAX_WALK = 500, 50_000  # steps at each step size
 _LENGTHS = np.array([0.4, 0.8, 1.2, 1.6, 2.0, 2.4, 2.9, 3.5, 4.4, 6.0])  # sigma sqrt(d)
 _NEAR_PEAK = slice(2, 9)
+_N_BATCHES = 10
 _CURVE = np.geomspace(0.02, 200, 160)
 
 
@@ -44,20 +47,27 @@ def exact_best_acceptance(dim: int) -> float:
 @dataclass(frozen=True, eq=False)
 class AcceptanceSweep:
     dims: Ints
-    sigmas: Floats  # (dimension, step size), like the next two
-    acceptance: Floats
-    jump: Floats
+    sigmas: Floats  # (dimension, step size)
+    batches: (
+        Floats  # (dimension, step size, batch, 2): the acceptance rate and the jump in each tenth of a run
+    )
 
     @property
-    def best(self) -> Floats:
-        """For each dimension, the acceptance rate at the top of a smooth curve through the measured jumps."""
-        grid = np.log(np.geomspace(*_LENGTHS[_NEAR_PEAK][[0, -1]], 200))
+    def acceptance(self) -> Floats:
+        return self.batches[..., 0].mean(axis=2)
 
-        def smooth(values: Floats) -> Floats:
-            return np.polyval(np.polyfit(np.log(_LENGTHS[_NEAR_PEAK]), values[_NEAR_PEAK], 3), grid)
+    @property
+    def jump(self) -> Floats:
+        return self.batches[..., 1].mean(axis=2)
 
-        peaks = [smooth(jump**0.5).argmax() for jump in self.jump]
-        return np.array([smooth(rate)[peak] for rate, peak in zip(self.acceptance, peaks, strict=True)])
+    @cached_property
+    def best(self) -> list[Estimate]:
+        """Each dimension's best acceptance rate. Its error comes from leaving out one batch at a time."""
+        estimates = []
+        for batches in self.batches:
+            without = [_peak(np.delete(batches, k, axis=1)) for k in range(_N_BATCHES)]
+            estimates.append(Estimate(_peak(batches), math.sqrt((_N_BATCHES - 1) * np.var(without))))
+        return estimates
 
     @property
     def exact_best(self) -> Floats:
@@ -71,17 +81,29 @@ class AcceptanceSweep:
 def best_acceptance(
     dims: ArrayLike = (1, 2, 5, 20, 100), n_steps: int = 5_000, rng: Seed = None
 ) -> AcceptanceSweep:
-    """Run a random walk at ten step sizes in each dimension, from an exact draw."""
+    """Run a random walk from an exact draw at ten step sizes, for longer in under ten dimensions."""
     sizes, rng = checked_dimensions(dims), generator(rng)
-    n_steps = checks.count("The number of steps", n_steps, MIN_WALK, MAX_WALK)
+    n_batch = checks.count("The number of steps", n_steps, MIN_WALK, MAX_WALK) // _N_BATCHES
     sigmas = _LENGTHS / np.sqrt(sizes)[:, None]
-    acceptance, jump = np.empty_like(sigmas), np.empty_like(sigmas)
+    batches = np.empty((*sigmas.shape, _N_BATCHES, 2))
     for i, dim in enumerate(sizes.tolist()):
         start, seed = rng.standard_normal(dim), int(rng.integers(2**63))
+        n = _N_BATCHES * n_batch * math.ceil(math.sqrt(10 / dim))
         for k, sigma in enumerate(sigmas[i].tolist()):
-            run = metropolis_hastings(gaussian_target(dim), RandomWalk(sigma), n_steps, start, rng=seed)
+            run = metropolis_hastings(gaussian_target(dim), RandomWalk(sigma), n, start, rng=seed)
             if k == 0:  # one seed gives every step size the same noise, so its lengths are found once
-                lengths = ((run.proposed - run.current) ** 2).sum(axis=2) / sigma**2
+                noise = ((run.proposed - run.current) ** 2).sum(axis=2) / sigma**2
             chance = run.acceptance_probability  # less noisy than the decisions themselves
-            acceptance[i, k], jump[i, k] = chance.mean(), sigma**2 * (chance * lengths).mean()
-    return AcceptanceSweep(sizes, sigmas, acceptance, jump)
+            batches[i, k] = (
+                np.reshape([chance, chance * noise * sigma**2], (2, _N_BATCHES, -1)).mean(axis=2).T
+            )
+    return AcceptanceSweep(sizes, sigmas, batches)
+
+
+def _peak(batches: Floats) -> float:
+    """The acceptance rate at the top of a smooth curve through the jumps near the best."""
+    rate, jump = batches[_NEAR_PEAK].mean(axis=1).T
+    at = np.log(_LENGTHS[_NEAR_PEAK])
+    grid = np.linspace(at[0], at[-1], 2000)
+    top = grid[np.polyval(np.polyfit(at, np.sqrt(jump), 4), grid).argmax()]
+    return float(np.polyval(np.polyfit(at, rate, 4), top))
