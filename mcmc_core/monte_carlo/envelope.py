@@ -33,7 +33,7 @@ _EXPLANATIONS: dict[Cause, str] = {
     "tails": "the proposal's tails are lighter than the target's, so p̃/q grows without limit towards {}. "
     "Use a proposal with heavier tails, such as a Student t or a Cauchy.",
     "pole": "p̃/q grows without limit near {}, where the target is infinite or the proposal falls to 0. Use "
-    "a proposal that rises at least as steeply there, or importance sampling or Metropolis-Hastings.",
+    "a proposal that rises at least as steeply there, or Metropolis-Hastings.",
 }
 
 
@@ -76,7 +76,8 @@ def search(ratio: LogRatio, hints: Floats | None = None) -> Envelope:
 
 
 def _search_line(ratio: LogRatio, hints: Floats | None) -> Envelope:
-    low, high = ratio.target.plot_range[0]
+    sketch = ratio.target.sketch.marginal(0)
+    low, high = sketch.plot_range
     middle, width = (low + high) / 2, high - low
     edges = np.concatenate([ratio.target.support[0], np.ravel(supports(ratio.proposal))])
     edges = np.unique(edges[np.isfinite(edges)])
@@ -84,7 +85,7 @@ def _search_line(ratio: LogRatio, hints: Floats | None) -> Envelope:
     far = middle + width * np.concatenate([-OUTWARDS[::10], OUTWARDS[::10]])
     between = (edges[:-1] + edges[1:]) / 2
     extra = np.empty(0) if hints is None else hints
-    probes = np.unique(np.concatenate([ratio.target.exact.grid, nearby, far, edges, between, extra]))
+    probes = np.unique(np.concatenate([sketch.grid, nearby, far, edges, between, extra]))
 
     log_p = ratio.target.log_density(probes)
     _refuse_outside(probes, log_p, supports(ratio.proposal))
@@ -106,7 +107,7 @@ def _search_line(ratio: LogRatio, hints: Floats | None) -> Envelope:
                 raise NoEnvelopeError("pole", 0.0 if abs(point) < nearest else float(point))
             found.append(Envelope(limit, float(point)))
 
-    _refuse_gaps(ratio, probes[log_p > ratio.target.exact.log_z - math.log(width) - NEGLIGIBLE], width)
+    _refuse_gaps(ratio, probes[log_p > sketch.log_z - math.log(width) - NEGLIGIBLE], width)
     return max(found, key=lambda envelope: envelope.log_k + MARGIN * math.isfinite(envelope.touch))
 
 

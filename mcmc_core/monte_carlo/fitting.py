@@ -45,7 +45,7 @@ def fitted_proposal(
             return Uniform(float(low), float(high))
         fitted_centre, fitted_scale = (low + high) / 2, (high - low) / 2
     else:
-        low, high = target.exact.quantile([0.05, 0.95])
+        low, high = target.sketch.marginal(0).quantile([0.05, 0.95])
         fitted_scale = _round_width((high - low) / (3.3 if family == "cauchy" else 2.3))
         fitted_centre = _rounded((low + high) / 2, fitted_scale / 2)
     centre = float(fitted_centre) if centre is None else checks.real("The proposal's centre", centre)
@@ -54,16 +54,14 @@ def fitted_proposal(
     )
     if family == "uniform":
         return Uniform(centre - scale, centre + scale)
-    return (
-        StudentT(3, centre, scale)
-        if family == "student"
-        else {"normal": Normal, "cauchy": Cauchy}[family](centre, scale)
-    )
+    if family == "normal":
+        return Normal(centre, scale)
+    return Cauchy(centre, scale) if family == "cauchy" else StudentT(3, centre, scale)
 
 
 def fitted_bells(target: Target) -> Floats:
     """(weight, mean, sd) of one normal bell for each mode, a quarter wider than the mode itself."""
-    exact = _line(target).exact
+    exact = _line(target).sketch.marginal(0)
     weights = exact.mode_weights
     shares = np.cumsum(weights)[:, None] - weights[:, None] * [0.75, 0.5, 0.25]
     rows = []

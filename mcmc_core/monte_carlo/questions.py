@@ -84,7 +84,7 @@ class Question:
     @cached_property
     def exact(self) -> float | None:
         """E[f]: NaN if it does not exist, and None if quadrature cannot tell."""
-        if self.f is None and self.target.has_exact:
+        if self._is_coordinate and self.target.has_exact:
             return float(np.ravel(self.target.exact.mean)[0])
         return self._expectation(self.function)
 
@@ -95,7 +95,7 @@ class Question:
             return None
         if math.isnan(mean):
             return math.inf
-        if self.f is None:
+        if self._is_coordinate:
             variance = np.ravel(self.target.exact.variance)[0]
         elif self.target.dim == 1:
             variance = self.integral(lambda x, log_p: log_p + 2 * self.log_distance(x, mean))
@@ -131,6 +131,11 @@ class Question:
         except InputError:
             return None
         return math.exp(log_integral) if log_integral < 700 else math.inf
+
+    @property
+    def _is_coordinate(self) -> bool:
+        """Whether f is x itself, whose moments the target already knows."""
+        return self.f is None or (isinstance(self.f, str) and self.f.strip() in ("x", "z"))
 
     @cached_property
     def _integrand(self) -> Integrand:

@@ -102,13 +102,13 @@ class WeightedAverage:
         if self._doubt:
             remedy = "" if self.exact is not None and math.isnan(self.exact) else _REMEDY
             return Verdict("unreliable", f"{self._doubt}. No error bar would be honest. {remedy}".strip())
-        if self.tail_index > RELIABLE and not self.nominal.disagrees_with(self.exact or 0.0):
-            return Verdict(
-                "few",
-                f"The tail index is {self.tail_index:.2f}, above {RELIABLE}: the weights alone do not vouch "
-                "for this run, although quadrature shows that its error bar is fair. Take more draws.",
-            )
-        return against_exact(self.nominal, self.exact, self.ess)
+        verdict = against_exact(self.nominal, self.exact, self.ess)
+        if not verdict.trusted:
+            return verdict
+        weights = f"The weights are usable, with an ESS of {self.ess:,.0f} from {len(self.values):,} draws."
+        if self.tail_index > RELIABLE:
+            weights = f"The tail index is above {RELIABLE}, but quadrature shows that the error bar is fair."
+        return Verdict("trusted", f"{weights} {verdict.sentence}")
 
     @cached_property
     def _doubt(self) -> str:

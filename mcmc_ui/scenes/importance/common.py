@@ -9,7 +9,6 @@ import mcmc_core as mc
 from mcmc_core.arrays import Floats
 from mcmc_core.monte_carlo.pareto import FINITE_VARIANCE, RELIABLE
 from mcmc_core.monte_carlo.proposals import log_proposal
-from mcmc_core.monte_carlo.weights import effective_size
 from mcmc_ui.player import Axis, Layer, Line, Panel, PerStep, Points, Scene
 from mcmc_ui.player.component import chart
 from mcmc_ui.report import show_note
@@ -46,7 +45,7 @@ def both_limits(run: mc.ImportanceRun) -> tuple[float, float]:
 
 def density_layers(run: mc.ImportanceRun, limits: tuple[float, float]) -> tuple[list[Layer], Floats, float]:
     """The curves of p and q, the points that they pass through, and a height for their axis."""
-    x, pdf, top = density_curve(run.target.exact, limits)
+    x, pdf, top = density_curve(run.target.sketch, limits)
     along = np.union1d(x, run.draws[:200].clip(*limits))
     q = np.exp(log_proposal(run.proposal, along))
     layers = [
@@ -59,7 +58,7 @@ def density_layers(run: mc.ImportanceRun, limits: tuple[float, float]) -> tuple[
 
 def radii(shares: Floats) -> Floats:
     """Dots whose areas are in proportion to the shares. One with next to none stays just visible."""
-    typical = 1.6 * dot_size(len(shares)) * np.sqrt(effective_size(shares) if shares.any() else 1.0)
+    typical = 1.2 * dot_size(len(shares)) * np.sqrt(np.count_nonzero(shares))
     return np.maximum(np.sqrt(shares) * min(typical, MAX_RADIUS / np.sqrt(shares.max() or 1.0)), 0.5)
 
 

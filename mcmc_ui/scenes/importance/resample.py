@@ -10,7 +10,7 @@ from mcmc_ui.player import Axis, Caption, Histogram, Panel, PerStep, Points, Sce
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
 from mcmc_ui.scenes.importance.common import both_limits, crowd, density_layers, radii, show_weights
 from mcmc_ui.scenes.importance.runs import pick_again, pick_numbers
-from mcmc_ui.scenes.independent.panels import N_BINS, spread_evenly, steps_of
+from mcmc_ui.scenes.independent.panels import N_BINS, precise, spread_evenly, steps_of
 from mcmc_ui.scenes.independent.proposal import REFIT, centre_at_click
 from mcmc_ui.scenes.independent.trial import Trial, table
 from mcmc_ui.scenes.target_choice import TARGET_CONTROLS, TARGET_MORE, binned, show_target
@@ -61,7 +61,7 @@ def scene(s: Any, trial: Trial) -> Scene:
             Panel("picks", layers, Axis("x", limits), Axis("density", (0, 1.25 * top)), pointer="click"),
         ],
         len(picks),
-        _CAPTIONS,
+        precise(_CAPTIONS, limits),
         np.r_[0, 2 - is_new],
         slots | {"total": run.log_z + np.log(len(run.draws))},
         grid="crowd / picks",

@@ -7,7 +7,7 @@ from mcmc_core.monte_carlo.dimensions import WeightsByDimension
 from mcmc_ui.scenes.importance.settings import ImportanceSettings
 from mcmc_ui.scenes.independent.panels import dimensions_up_to
 from mcmc_ui.scenes.independent.proposal import chosen_proposal
-from mcmc_ui.scenes.independent.trial import Trial, beside, repeat_numbers
+from mcmc_ui.scenes.independent.trial import UNKNOWN, Trial, beside, repeat_numbers
 from mcmc_ui.scenes.target_choice import chosen_target
 
 
@@ -18,13 +18,12 @@ def weighted_draws(s: ImportanceSettings) -> mc.ImportanceRun:
 
 def weigh(s: ImportanceSettings) -> Trial:
     run = weighted_draws(s)
-    averages = (
-        [run.average(s.f, self_normalised=False), run.average(s.f)] if s.plain else [run.average(s.f), None]
-    )
+    average = run.average(s.f, self_normalised=not s.plain)
+    correct = run.average(s.f) if s.plain else None
     if not s.repeat:
-        return Trial(run, *averages)
+        return Trial(run, average, correct)
     wrong = mc.repeat_importance(run, s.f, self_normalised=False, rng=s.seed) if s.plain else None
-    return Trial(run, *averages, mc.repeat_importance(run, s.f, rng=s.seed), wrong)
+    return Trial(run, average, correct, mc.repeat_importance(run, s.f, rng=s.seed), wrong)
 
 
 def tail_number(index: float, label: str = "Pareto tail index") -> mc.Comparison:
@@ -36,14 +35,15 @@ def tail_number(index: float, label: str = "Pareto tail index") -> mc.Comparison
 def weight_numbers(s: ImportanceSettings, trial: Trial) -> dict[str, mc.Comparison]:
     if trial.repeats is not None:
         return repeat_numbers(trial)
-    run, exact = trial.run, trial.run.target.exact
+    run, target = trial.run, trial.run.target
+    z, log_z = (target.exact.z, target.exact.log_z) if target.has_exact else (UNKNOWN, UNKNOWN)
     numbers = {"estimate": beside("E[f], with plain weights" if s.plain else "E[f]", trial.average)}
     if trial.rival:
         numbers["estimate_correct"] = beside("E[f], self-normalised", trial.rival)
     return numbers | {
-        "z": mc.Comparison("Z", run.z, exact.z, help="the mean weight")
-        if max(abs(exact.log_z), abs(run.log_z)) < 600
-        else mc.Comparison("ln Z", run.log_z, exact.log_z),
+        "z": mc.Comparison("Z", run.z, z, help="the mean weight")
+        if max(abs(target.sketch.log_z), abs(run.log_z)) < 600
+        else mc.Comparison("ln Z", run.log_z, log_z),
         "ess": mc.Comparison("ESS", run.ess, run.exact_ess, "in theory", help=f"of {s.n_draws:,} draws"),
         "largest": mc.Comparison("Largest weight", run.largest_weight, percent=True, help="of the total"),
         "tail": tail_number(run.tail_index),
@@ -69,6 +69,7 @@ def rescue(s: ImportanceSettings) -> Trial:
     event = mc.RareEvent(s.threshold)
     run = mc.importance_sample(event.target, mc.Normal(s.shift, 1), s.n_rare, rng=s.seed)
     average = run.average(event.f, self_normalised=s.normalise)
+    rival: mc.WeightedAverage | mc.Average
     if s.normalise:
         rival = run.average(event.f, self_normalised=False)
     else:

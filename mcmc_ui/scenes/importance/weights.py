@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+import mcmc_core as mc
 from mcmc_core.monte_carlo.importance import weigh_draws
 from mcmc_core.monte_carlo.running import mean_estimate
+from mcmc_core.monte_carlo.spread import weighted_sd
 from mcmc_core.monte_carlo.weights import effective_size
 from mcmc_ui.player import Axis, Caption, Histogram, Layer, Panel, PerStep, Points, Scene, vline
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
@@ -21,7 +23,7 @@ from mcmc_ui.scenes.importance.common import (
     weights_table,
 )
 from mcmc_ui.scenes.importance.runs import weigh, weight_numbers
-from mcmc_ui.scenes.independent.panels import N_BINS, function_line, running_panel, steps_of
+from mcmc_ui.scenes.independent.panels import N_BINS, function_line, precise, running_panel, steps_of
 from mcmc_ui.scenes.independent.proposal import AUTOMATIC, REFIT, centre_at_click, show_target_and_f
 from mcmc_ui.scenes.independent.trial import Trial, repeatable
 from mcmc_ui.scenes.target_choice import TARGET_CONTROLS, TARGET_MORE, binned
@@ -38,7 +40,7 @@ _OUTCOMES = (
 def scene(s: Any, trial: Trial) -> Scene:
     run, average = trial.run, trial.average
     steps, here, limits = steps_of(run.draws), PerStep(run.draws), both_limits(run)
-    log_worth = run.log_weights - run.target.exact.log_z
+    log_worth = run.log_weights - run.target.sketch.log_z
     slots = weight_slots(run, average) | {"worth": PerStep(log_worth)}
     edges = np.linspace(*limits, N_BINS + 1)
     curves, x, top = density_layers(run, limits)
@@ -50,12 +52,12 @@ def scene(s: Any, trial: Trial) -> Scene:
         *curves,
         marker,
         Points(here, PerStep(np.exp(slots["q"].values)), 6, color="proposal"),
-        Points(here, PerStep(run.target.exact.pdf(run.draws)), 6, color="target"),
+        Points(here, PerStep(run.target.sketch.pdf(run.draws)), 6, color="target"),
     ]
     curve, f_limits = function_line(average.question, x)
     f_here = Points(here, PerStep(average.question.curve(run.draws)), 6, color="highlight")
     rivals = [(trial.rival.running.value, "accepted", "self-normalised")] if trial.rival else []
-    style = {"color": "wrong", "name": "plain weights"} if trial.rival else {}
+    style: dict[str, Any] = {"color": "wrong", "name": "plain weights"} if trial.rival else {}
     formula = (*WEIGHT_FORMULA, PLAIN_FORMULA if s.plain else NORMALISED_FORMULA)
     return Scene(
         [
@@ -67,7 +69,7 @@ def scene(s: Any, trial: Trial) -> Scene:
         len(steps),
         [
             Caption("Draws come from q, not from p. Each gets the weight p̃/q to make up for that."),
-            *(Caption(words, formula, color) for words, color in _OUTCOMES),
+            *precise([Caption(words, formula, color) for words, color in _OUTCOMES], limits),
         ],
         np.r_[0, 1 + np.isfinite(log_worth) + (log_worth > -1e-6) + (np.abs(log_worth) < 1e-6)],
         slots,
@@ -80,17 +82,18 @@ def scene(s: Any, trial: Trial) -> Scene:
 
 
 def notes(s: Any, trial: Trial) -> list[Note]:
-    offer = None
+    verdict = trial.average.verdict
     if s.plain:
-        offer = Button("Self-normalise", {"plain": False})
-    elif (s.proposal, s.width, s.centre, s.scale) != (
-        "cauchy",
-        1,
-        None,
-        None,
-    ) and trial.average.question.sd != np.inf:
-        offer = Button("Use a Cauchy proposal, fitted to the target", {**AUTOMATIC, "proposal": "cauchy"})
-    return [verdict_note(trial.average.verdict, offer)]
+        return [verdict_note(verdict, Button("Self-normalise", {"plain": False}))]
+    return [verdict_note(verdict, None if verdict.trusted else _heavier_proposal(trial.average))]
+
+
+def _heavier_proposal(average: mc.WeightedAverage) -> Button | None:
+    """Offered only where it gives a finite variance."""
+    cauchy = mc.fitted_proposal(average.question.target, "cauchy")
+    if cauchy == average.proposal or weighted_sd(average.question, cauchy, True) in (None, np.inf):
+        return None
+    return Button("Use a Cauchy proposal, fitted to the target", {**AUTOMATIC, "proposal": "cauchy"})
 
 
 VIEW = repeatable(

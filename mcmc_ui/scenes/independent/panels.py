@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.monte_carlo.questions import Question
 from mcmc_core.monte_carlo.running import RunningEstimate
-from mcmc_ui.player import Axis, Layer, Line, Panel, PerStep, Points, hline
+from mcmc_ui.player import Axis, Caption, Layer, Line, Panel, PerStep, Points, hline
 from mcmc_ui.scenes.chain_diagnostics import padded
 
 N_BINS = 60
@@ -115,6 +116,17 @@ def function_line(question: Question, x: Floats) -> tuple[Line, tuple[float, flo
     limits = padded(f.clip(low - room, high + room))
     span = limits[1] - limits[0]
     return Line(x, f.clip(limits[0] - span, limits[1] + span), color="highlight", name="f(x)"), limits
+
+
+def precise(captions: Sequence[Caption], limits: tuple[float, float]) -> list[Caption]:
+    """The captions, with enough digits in x and z to tell apart the points of a narrow picture far from 0."""
+    low, high = limits
+    digits = min(3 + max(0, math.ceil(math.log10(max(-low, high) / (high - low)) - 0.3)), 15)
+
+    def widened(text: str) -> str:
+        return re.sub(r"<<([xz])>>", rf"<<\1:{digits}>>", text)
+
+    return [Caption(widened(c.words), [widened(piece) for piece in c.formula], c.color) for c in captions]
 
 
 def spread_evenly(n: int) -> Floats:

@@ -121,10 +121,10 @@ def chosen_proposal(s: Any, target: mc.Target) -> Proposal:
 def proposal_name(q: Proposal) -> str:
     """As a lecturer would write it."""
     if isinstance(q, mc.Uniform):
-        return f"U({significant(q.low, 4)}, {significant(q.high, 4)})"
+        return f"U({significant(q.low, 12)}, {significant(q.high, 12)})"
     if not isinstance(q, mc.Normal | mc.StudentT):
         return "a mixture"
-    centre, scale = significant(q.loc, 4), significant(q.scale)
+    centre, scale = significant(q.loc, 12), significant(q.scale)
     if isinstance(q, mc.Normal):
         return f"N({centre}, {scale}²)"
     return f"{'Cauchy' if isinstance(q, mc.Cauchy) else 't₃'}({centre}, {scale})"

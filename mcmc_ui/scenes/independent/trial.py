@@ -8,6 +8,8 @@ import mcmc_core as mc
 from mcmc_ui.scenes.repeats import repeats_notes, repeats_scene, repeats_table
 from mcmc_ui.topic import View
 
+UNKNOWN = "cannot be computed"
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -30,7 +32,7 @@ def repeat_numbers(trial: Trial) -> dict[str, mc.Comparison]:
 
 def beside(label: str, average: Any, **more: Any) -> mc.Comparison:
     """An average of f beside its exact value."""
-    exact = "cannot be computed" if average.exact is None else average.exact
+    exact = UNKNOWN if average.exact is None else average.exact
     return mc.Comparison(label, average.estimate, exact, **more)
 
 

@@ -9,7 +9,14 @@ from mcmc_core.monte_carlo.integration import average
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_ui.player import Axis, Caption, Histogram, Line, Panel, PerStep, Points, Scene, vline
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
-from mcmc_ui.scenes.independent.panels import N_BINS, error_panel, function_line, running_panel, steps_of
+from mcmc_ui.scenes.independent.panels import (
+    N_BINS,
+    error_panel,
+    function_line,
+    precise,
+    running_panel,
+    steps_of,
+)
 from mcmc_ui.scenes.independent.proposal import show_target_and_f
 from mcmc_ui.scenes.independent.trial import Trial, repeatable
 from mcmc_ui.scenes.monte_carlo.common import MEAN_FORMULA, average_slots, average_table, show_spread
@@ -28,7 +35,7 @@ _CAPTIONS = (
 def scene(s: Any, trial: Trial) -> Scene:
     run = trial.run
     target, steps, here = run.question.target, steps_of(run.draws), PerStep(run.draws)
-    limits = tuple(target.plot_range[0])
+    limits = target.exact.plot_range
     edges = np.linspace(*limits, N_BINS + 1)
     x, pdf, top = density_curve(target.exact, limits)
     curve, f_limits = function_line(run.question, x)
@@ -57,7 +64,7 @@ def scene(s: Any, trial: Trial) -> Scene:
     return Scene(
         panels,
         len(steps),
-        _CAPTIONS,
+        precise(_CAPTIONS, limits),
         np.r_[0, np.ones_like(steps)],
         average_slots(run),
         grid="draws running / f error" if has_exact else "draws running / f running",

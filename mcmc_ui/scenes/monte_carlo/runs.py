@@ -6,7 +6,7 @@ import numpy as np
 
 import mcmc_core as mc
 from mcmc_core.monte_carlo.dimensions import GridContest
-from mcmc_ui.scenes.independent.trial import Trial, beside, repeat_numbers
+from mcmc_ui.scenes.independent.trial import UNKNOWN, Trial, beside, repeat_numbers
 from mcmc_ui.scenes.monte_carlo.settings import MonteCarloSettings
 from mcmc_ui.scenes.target_choice import chosen_target
 
@@ -42,7 +42,7 @@ def average_numbers(s: MonteCarloSettings, trial: Trial) -> dict[str, mc.Compari
     if trial.repeats is not None:
         return repeat_numbers(trial)
     run, sd = trial.run, trial.run.question.sd
-    exact_sd = "cannot be computed" if sd is None else "infinite" if sd == math.inf else sd
+    exact_sd = UNKNOWN if sd is None else "infinite" if sd == math.inf else sd
     numbers = {
         "estimate": beside("E[f]", run),
         "sd": mc.Comparison("Standard deviation of f", run.running_sd[-1], exact_sd),

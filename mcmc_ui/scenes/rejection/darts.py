@@ -24,7 +24,7 @@ from mcmc_ui.player import (
 )
 from mcmc_ui.player.component import chart
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
-from mcmc_ui.scenes.independent.panels import N_BINS, dot_size, finished, running_panel, steps_of
+from mcmc_ui.scenes.independent.panels import N_BINS, dot_size, finished, precise, running_panel, steps_of
 from mcmc_ui.scenes.independent.proposal import REFIT, centre_at_click, proposal_name
 from mcmc_ui.scenes.independent.trial import Trial, repeatable, table
 from mcmc_ui.scenes.rejection.refusal import better_proposal, show_target_and_tails
@@ -61,7 +61,7 @@ def scene(s: Any, trial: Trial) -> Scene:
     return Scene(
         [_board(run, limits, log_u, log_kq), _histogram(trial, limits)],
         len(z),
-        _CAPTIONS,
+        precise(_CAPTIONS, limits),
         np.r_[0, 1 + run.accepted + (run.accepted & (log_p > log_kq + 1e-6))],
         {name: PerStep(values) for name, values in slots.items()} | {"q": proposal_name(run.proposal)},
         grid="board / kept",
@@ -73,7 +73,7 @@ def scene(s: Any, trial: Trial) -> Scene:
 
 
 def _board(run: mc.RejectionRun, limits: tuple[float, float], log_u: np.ndarray, log_kq: np.ndarray) -> Panel:
-    exact, z, kept, steps = run.target.exact, run.proposals, run.accepted, steps_of(run.proposals)
+    exact, z, kept, steps = run.target.sketch, run.proposals, run.accepted, steps_of(run.proposals)
     # Heights are those of p~ itself, unless they are too tiny or too huge for an axis.
     is_scaled = abs(exact.log_z) > 20
     unit = 1.0 if is_scaled else exact.z
@@ -123,7 +123,7 @@ def _board(run: mc.RejectionRun, limits: tuple[float, float], log_u: np.ndarray,
 
 def _histogram(trial: Trial, limits: tuple[float, float]) -> Panel:
     run, edges = trial.run, np.linspace(*limits, N_BINS + 1)
-    x, pdf, top = density_curve(run.target.exact, limits)
+    x, pdf, top = density_curve(run.target.sketch, limits)
 
     def bars(of: mc.RejectionRun, **style: Any) -> list[Layer]:
         born = np.flatnonzero(of.accepted) + 1
@@ -133,7 +133,7 @@ def _histogram(trial: Trial, limits: tuple[float, float]) -> Panel:
     if trial.rival:
         layers += bars(trial.rival, color="accepted", outline_only=True, name="with the tight k")
     layers += [*coin_layers(run.target), Line(x, pdf, color="target", name="p(z) = p̃(z)/Z")]
-    if not run.covers:
+    if not run.covers and run.target.has_exact:
         x, sampled, sampled_top = density_curve(run.sampled, limits)
         top = max(top, min(sampled_top, 3 * top))
         layers.append(Line(x, sampled, 3, "dash", color="wrong", name="really sampled: min(p̃, kq)"))
@@ -145,6 +145,8 @@ def notes(s: Any, trial: Trial) -> list[Note]:
     if not run.covers:
         tight = Button("Use the tight k", {"k_factor": 1.0, "small_k": False})
         return [verdict_note(run.verdict(), tight if run.tight else better_proposal(s))]
+    if not run.target.has_exact:
+        return [verdict_note(run.verdict())]
     if run.target.exact.variance > 0 or not len(run.samples):
         found = [verdict_note(run.verdict())]
     else:
@@ -172,7 +174,7 @@ def notes(s: Any, trial: Trial) -> list[Note]:
 def diagnostics(s: Any, trial: Trial) -> None:
     run = trial.run
     low, high = limits = tuple(run.target.plot_range[0])
-    x = density_curve(run.target.exact, limits)[0]
+    x = density_curve(run.target.sketch, limits)[0]
     with np.errstate(all="ignore"):
         chance = np.exp(np.minimum(run.target.log_density(x) - run.log_envelope(x), 5))
     fit = Panel(
@@ -184,7 +186,8 @@ def diagnostics(s: Any, trial: Trial) -> None:
         Axis("z", limits),
         Axis("chance of being kept", (0, 1.1 * float(np.clip(np.nanmax(chance), 1, 4))), percent=True),
     )
-    rate = running_panel(run.running_acceptance, run.exact_acceptance, "share kept", across="darts")
+    exact = run.exact_acceptance if run.target.has_exact else None
+    rate = running_panel(run.running_acceptance, exact, "share kept", across="darts")
     chart(Scene([fit, finished(rate)]), "diagnostics", height=290)
     st.caption(
         "With the tight k the left curve just touches 100%. Above 100% the envelope has failed. The kept "

@@ -1,5 +1,6 @@
 """When no k is large enough: a picture of why, and a proposal that would work."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ N_DECADES = 12
 def _acceptance(target: mc.Target, q: Proposal) -> float | None:
     """Z/k with the tight k, or None if there is no k."""
     try:
-        return mc.rejection_sample(target, q, 1, rng=0).z_over_k
+        return math.exp(target.sketch.log_z - mc.tight_envelope(target, q).log_k)
     except mc.NoEnvelopeError:
         return None
 
@@ -60,7 +61,7 @@ def _tails(target: mc.Target, q: Proposal) -> Scene:
         max(low - reach, target.support[0, 0] - 0.15 * (high - low)),
         min(high + reach, target.support[0, 1] + 0.15 * (high - low)),
     )
-    x, pdf, _ = density_curve(target.exact, limits)
+    x, pdf, _ = density_curve(target.sketch, limits)
     top = pdf.max()
     floor = top * 10.0**-N_DECADES
     layers = [

@@ -8,7 +8,7 @@ import mcmc_core as mc
 from mcmc_core.monte_carlo.dimensions import AcceptanceByDimension
 from mcmc_ui.scenes.independent.panels import dimensions_up_to
 from mcmc_ui.scenes.independent.proposal import chosen_proposal
-from mcmc_ui.scenes.independent.trial import Trial, beside, repeat_numbers
+from mcmc_ui.scenes.independent.trial import UNKNOWN, Trial, beside, repeat_numbers
 from mcmc_ui.scenes.rejection.settings import RejectionSettings
 from mcmc_ui.scenes.target_choice import chosen_target
 
@@ -21,7 +21,7 @@ def throw(s: RejectionSettings) -> Trial:
     except mc.NoEnvelopeError:
         if not s.small_k:
             raise
-        run = mc.rejection_sample(target, q, s.n_darts, log_k=target.exact.log_z, k_factor=3, rng=s.seed)
+        run = mc.rejection_sample(target, q, s.n_darts, log_k=target.sketch.log_z, k_factor=3, rng=s.seed)
     correct = mc.rejection_sample(target, q, s.n_darts, rng=s.seed) if run.tight and not run.covers else None
     if not s.repeat:
         return Trial(run, rival=correct)
@@ -32,13 +32,13 @@ def throw(s: RejectionSettings) -> Trial:
 def dart_numbers(s: RejectionSettings, trial: Trial) -> dict[str, mc.Comparison]:
     if trial.repeats is not None:
         return repeat_numbers(trial)
-    run, exact = trial.run, trial.run.target.exact
+    run, is_known = trial.run, trial.run.target.has_exact
     log_tight = run.tight.log_k if run.tight else math.nan
     numbers = {
         "acceptance": mc.Comparison(
             "Acceptance rate",
             run.acceptance,
-            run.exact_acceptance,
+            run.exact_acceptance if is_known else UNKNOWN,
             "Z/k" if run.covers else "exact",
             percent=True,
             help=f"{len(run.samples):,} darts kept",
@@ -48,10 +48,10 @@ def dart_numbers(s: RejectionSettings, trial: Trial) -> dict[str, mc.Comparison]
         else mc.Comparison("ln k", run.log_k, log_tight, "tight"),
     }
     if len(run.samples):
-        centre = np.nan_to_num(exact.mean)
+        centre = np.nan_to_num(run.target.exact.mean) if is_known else run.samples.mean()
         numbers["mean"] = beside("Mean", run.average())
         numbers["variance"] = beside("Variance", run.average(lambda z: (z - centre) ** 2))
-    if not run.covers:
+    if is_known and not run.covers:
         numbers["uncovered"] = mc.Comparison(
             "Uncovered", run.uncovered_mass, percent=True, help="of the target's area lies above kq"
         )

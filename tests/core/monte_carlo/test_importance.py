@@ -131,6 +131,7 @@ def test_resampling_gives_the_target(run):
     resample = run.resample(3000, rng=0)
     np.testing.assert_array_equal(resample.samples, run.draws[resample.picks])
     assert stats.kstest(resample.samples, BIMODAL.exact.cdf).pvalue > 1e-3
+    assert resample.estimate(run.average()).standard_error == pytest.approx(math.sqrt(23.5 / 3000), rel=0.05)
     assert 2700 < resample.n_distinct < 3000
 
 

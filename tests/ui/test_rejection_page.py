@@ -1,0 +1,56 @@
+import math
+
+import numpy as np
+import pytest
+
+import mcmc_core as mc
+from mcmc_ui.course import CHAPTERS
+from mcmc_ui.topic import Pointer
+
+TOPIC = CHAPTERS["rejection"].topic
+
+
+def test_it_opens_on_the_lectures_example(result_of):
+    result = result_of("rejection")
+    assert result.run.run.proposal == mc.Normal(5, 6)
+    assert result.numbers["k"].measured == pytest.approx(15.28936345)
+    assert result.numbers["acceptance"].exact == pytest.approx(0.2592212103)
+    assert result.notes[0].kind == "good"
+
+
+@pytest.mark.parametrize("raw", [{"small_k": True}, {"k_factor": 0.5}])
+def test_a_low_envelope_stands_beside_the_correct_run_and_offers_the_cure(result_of, raw):
+    result = result_of("rejection", n_darts=10_000, **raw)
+    assert result.numbers["mean"].disagrees and not result.numbers["mean_correct"].disagrees
+    assert not result.numbers["acceptance"].disagrees
+    assert result.notes[0].kind == "bad"
+    assert result_of("rejection", **raw | result.notes[0].button.changes).notes[0].kind == "good"
+
+
+@pytest.mark.parametrize(
+    ("raw", "covers"),
+    [
+        ({"target": "laplace"}, True),
+        ({"target": "cauchy", "proposal": "student"}, True),
+        ({"target": "lognormal", "proposal": "uniform"}, True),
+        ({"target": "beta"}, False),  # infinite at its edges, so nothing on offer covers it
+    ],
+)
+def test_a_refusal_offers_a_way_on(result_of, raw, covers):
+    with pytest.raises(mc.NoEnvelopeError) as refusal:
+        result_of("rejection", **raw)
+    offer = TOPIC.views[0].remedy(TOPIC.parse(raw)[0], refusal.value)
+    assert result_of("rejection", **raw | offer.changes).run.run.covers == covers
+
+
+def test_a_mixture_fits_the_hills_and_can_be_edited(result_of):
+    fitted = result_of("rejection", proposal="mixture")
+    edited = result_of("rejection", proposal="mixture", bells=[[1, 5, 6]])
+    assert fitted.numbers["acceptance"].exact == pytest.approx(math.sqrt(2.5) / 2, rel=1e-3)
+    assert edited.numbers["acceptance"].exact == pytest.approx(0.2592212103)
+
+
+def test_a_click_centres_the_proposal(result_of):
+    result = result_of("rejection")
+    click = Pointer("board", np.array([[7.123456, 0.2]]))
+    assert TOPIC.views[0].on_pointer(result.settings, result.run, click) == {"centre": 7.1}
