@@ -14,7 +14,7 @@ import numpy as np
 
 from mcmc_core.arrays import Floats
 from mcmc_core.compiled import jitable
-from mcmc_core.gibbs_sampling.mesh import LOG_RIGHT, LEFT, LOG_LEFT, MASS, RIGHT, cover, height, place_knots
+from mcmc_core.gibbs_sampling.mesh import LEFT, LOG_LEFT, LOG_RIGHT, MASS, RIGHT, cover, height, place_knots
 from mcmc_core.targets.program import gradient
 
 Draw: TypeAlias = tuple[float, float, float, float, int]

@@ -25,7 +25,7 @@ MAX_CASES = 50
 
 @dataclass(frozen=True, eq=False)
 class GibbsEfficiency:
-    """Effective draws of the first coordinate per sweep, for each case. Metropolis gets ``dim`` steps a sweep."""
+    """Each case's effective draws of x per sweep. Metropolis gets ``dim`` steps for a sweep."""
 
     dims: Ints
     correlations: Floats

@@ -28,6 +28,12 @@ def workspace() -> Floats:
 
 
 @jitable
+def _none_yet() -> int:
+    """A count of 0. For a literal 0, numba would compile each helper that takes it a second time."""
+    return int(np.int64(0))
+
+
+@jitable
 def height(target: Any, x: Floats, i: int, position: float) -> float:
     x[i] = position
     return log_density(target, x)
@@ -64,7 +70,7 @@ def place_knots(
     target: Any, signature: Any, x: Floats, i: int, seeds: Floats, knots: Floats
 ) -> tuple[int, int]:
     """Fill ``knots``. Returns how many there are, and how many evaluations they cost."""
-    here, n = x[i], np.int64(0)
+    here, n = x[i], _none_yet()
     for seed in seeds:
         n = _insert(target, x, i, knots, n, seed)
     n = _insert(target, x, i, knots, n, here)
@@ -121,7 +127,7 @@ def cover(
     waiting: Floats,
 ) -> tuple[int, float, int]:
     """Fill ``cells``, whose masses sum to 1. Returns their number, the slice's log area, and the cost."""
-    n_waiting, n, cost, top = np.int64(0), np.int64(0), 0, -math.inf
+    n_waiting, n, cost, top = _none_yet(), _none_yet(), 0, -math.inf
     # Cells beside a peak go on the stack last, so that the mass is found before anything is compared with it.
     for wanted in (False, True):
         for k in range(n_knots - 1):

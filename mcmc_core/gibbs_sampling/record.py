@@ -22,7 +22,7 @@ MAX_REPLAYED = 20_000_000  # numbers in the replay of one chain
 
 @dataclass(frozen=True, eq=False)
 class GibbsRun(Chains):
-    """``draws[c, t]`` is the state after sweep ``t``, whose update ``k`` drew the coordinate ``axes[c, t, k]``."""
+    """``draws[c, t]`` follows sweep ``t``, whose update ``k`` drew the coordinate ``axes[c, t, k]``."""
 
     target: Target
     scan: Scan
@@ -88,7 +88,9 @@ class Updates:
         """Each conditional density at ``n_points`` even steps across its window, (update, 2)."""
         _check_replay(self.given.size * checks.count("n_points", n_points, low=2))
         points = np.repeat(self.given[:, None], n_points, axis=1)
-        points[np.arange(len(points)), :, self.axis] = np.linspace(*windows.T, n_points, axis=1)
+        points[np.arange(len(points)), :, self.axis] = np.linspace(
+            windows[:, 0], windows[:, 1], n_points, axis=1
+        )
         with np.errstate(all="ignore"):
             densities = np.exp(log_densities(self.target, points) - self.log_area[:, None])
         return np.where(np.isfinite(densities), densities, 0)

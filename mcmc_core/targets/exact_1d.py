@@ -92,7 +92,16 @@ class Exact1D(Exact):
             integral = replace(integral, error=np.maximum(integral.error, change))
             if change < 1e-7 or integral.ends.diverges.any():
                 break
-        return integral
+        return replace(integral, error=integral.error + self._cut_short(log_f, integral))
+
+    def _cut_short(self, log_f: LogFunction, integral: Integrals) -> float:
+        """The mass that borders on a stretch of infinities.
+
+        ``1/log(1+x)`` rounds to 1/0 below 1e-16, which hides that its integral goes on growing there.
+        """
+        with np.errstate(all="ignore"):
+            nearer = integral.panels._replace(start=integral.panels.start - 3).at(np.array([-1.0]))[:, 0]
+            return float(integral.nodes()[1][log_f(nearer) == np.inf].sum())
 
     def weighted(self, log_weight: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
         """The integral of a weight times p~, with ``more`` landmarks for the weight."""

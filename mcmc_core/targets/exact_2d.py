@@ -40,6 +40,9 @@ class Marginal(Exact1D):
             return super().weighted(log_weight, more)
         return self._integrate(lambda x: log_weight(x) + self.log_density(x[:, None]), more, blind)
 
+    def _cut_short(self, log_f: LogFunction, integral: Integrals) -> float:
+        return 0.0  # the integral of a slice is never infinite
+
     def log_density(self, points: Floats) -> Floats:
         with np.errstate(divide="ignore"):  # from the table, since each new point would cost an integral
             return np.log(self._cells.density(points[:, 0])) + self.log_z
@@ -65,7 +68,7 @@ class Exact2D(Exact):
     def marginal(self, axis: int) -> Marginal:
         return self._marginals[count("axis", axis, low=0, high=1)]
 
-    def conditional(self, axis: int, other: float) -> Exact1D:
+    def _conditional(self, axis: int, other: float) -> Exact1D:
         """The distribution of the variable ``axis`` when the other one is fixed."""
         slices, fixed = self._marginals[1 - axis].slices, np.array([other])
 
@@ -78,7 +81,7 @@ class Exact2D(Exact):
 
     @cached_property
     def covariance(self) -> Floats:
-        """From Cov(x, y) = E[(x - E x)(E[y | x] - E y)], on a mesh that reaches as far as the variance does."""
+        """E[(x - E x)(E[y | x] - E y)], on a mesh that reaches as far as the variance does."""
         (mean_x, mean_y), (var_x, var_y) = self.mean, self.variance
         shared = math.nan
         if np.isfinite(self.variance).all():
@@ -90,7 +93,6 @@ class Exact2D(Exact):
             shared = 0.0 if abs(shared) < 1e-7 * math.sqrt(var_x * var_y) else shared
         return np.array([[var_x, shared], [shared, var_y]])
 
-    @cached_property
     def _nodes(self) -> tuple[Floats, Floats]:
         """Points, (point, 2), and weights that stand for the whole distribution."""
         marginal = self._marginals[0]
@@ -105,7 +107,8 @@ class Exact2D(Exact):
 
     def expectation(self, f: Function) -> float:
         integrand, source = Integrand(f, 2), self._source
-        integrand.check_defined(*self._nodes)
+        nodes, weights = self._nodes()
+        integrand.check_defined(nodes, weights)
         own_landmarks = outer_landmarks(source.terms + integrand.terms, source.bounds)[0]
 
         def log_part(sign: int, axis: int) -> float:
@@ -122,12 +125,20 @@ class Exact2D(Exact):
             return part.log_z - self.log_z if part.error < TRUSTED_ERROR else math.nan
 
         try:
-            one_way, other_way = ([log_part(sign, axis) for sign in (1, -1)] for axis in (0, 1))
+            plus, minus = log_part(1, 0), log_part(-1, 0)
+            if math.isnan(plus) or math.isnan(minus):
+                raise ExactUnknown
+            # For a smooth and tame f, the target's own nodes confirm the result. Else the other order must.
+            with np.errstate(all="ignore"):
+                values = integrand.values(nodes)
+                on_nodes = np.log([weights @ np.maximum(values, 0), weights @ np.maximum(-values, 0)])
+            is_confirmed = np.allclose([plus, minus], on_nodes, rtol=0, atol=1e-5)
+            again = [plus, minus] if is_confirmed else [log_part(1, 1), log_part(-1, 1)]
         except NotIntegrable:
             return math.nan
-        if not np.allclose(one_way, other_way, rtol=0, atol=TRUSTED_ERROR):
+        if not np.allclose([plus, minus], again, rtol=0, atol=TRUSTED_ERROR):
             raise ExactUnknown
-        return difference(*one_way, noise=1e-7)
+        return difference(plus, minus, noise=1e-7)
 
     @cached_property
     def _basins(self) -> tuple[list[Floats], Ints, Floats]:
@@ -155,8 +166,8 @@ class Exact2D(Exact):
     def mode_weights(self) -> Floats:
         if len(self.modes) == 1:
             return np.ones(1)
-        points, weights = self._nodes
-        return np.bincount(self.mode_of(points), weights, len(self.modes))
+        points, weights = self._nodes()
+        return np.bincount(self.mode_of(points), weights, len(self.modes)).astype(float)
 
     def mode_of(self, x: ArrayLike) -> Ints:
         points, shape = as_points(finite_array("x", x), 2)
@@ -165,7 +176,7 @@ class Exact2D(Exact):
     @cached_property
     def typical_point(self) -> Floats:
         x = self._marginals[0].typical_point[0]
-        return np.array([x, self.conditional(1, x).typical_point[0]])
+        return np.array([x, self._conditional(1, x).typical_point[0]])
 
     def verify(self) -> None:
         if self._is_sketch or abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:

@@ -45,6 +45,11 @@ class Integrand:
         log_size, signs = self._log_and_sign(points)
         return np.where(signs * sign > 0, log_size, -np.inf)
 
+    def values(self, points: Floats) -> Floats:
+        log_size, signs = self._log_and_sign(points)
+        with np.errstate(over="ignore"):
+            return np.nan_to_num(signs * np.exp(log_size))
+
     def signs(self, points: Floats) -> Floats:
         return self._log_and_sign(points)[1]
 

@@ -32,6 +32,11 @@ def coin_posterior(heads: float = 7, tails: float = 3, prior_a: float = 2, prior
     heads, tails = count("heads", heads, 0, MAX_TOSSES), count("tails", tails, 0, MAX_TOSSES)
     a = real("prior_a", prior_a, MIN_PRIOR_COUNT, MAX_PRIOR_COUNT)
     b = real("prior_b", prior_b, MIN_PRIOR_COUNT, MAX_PRIOR_COUNT)
+    return _coin(heads, tails, a, b)
+
+
+@lru_cache(maxsize=16)
+def _coin(heads: int, tails: int, a: float, b: float) -> Target:
     prior = f"gamma({a + b:.12g})/(gamma({a:.12g})*gamma({b:.12g})) * x^({a - 1:.12g}) * (1-x)^({b - 1:.12g})"
     likelihood = f"x^{heads} * (1-x)^{tails}"
     posterior = copy.copy(Target.from_formula(f"{prior} * {likelihood}", (0, 1)))
@@ -62,9 +67,14 @@ def regression_posterior(data: ArrayLike = REGRESSION_DATA, noise: float = 1, pr
     residual = float(np.sum((v - slope * t) ** 2))
     squares = f"{len(rows)}*(x + {mean_t!r}*y - {mean_v!r})^2 + {spread!r}*(y - {slope!r})^2 + {residual!r}"
     text = f"exp(-({squares})/(2*{noise!r}^2) - (x^2 + y^2)/(2*{prior_sd!r}^2))"
+    return _regression(text, len(rows), noise, prior_sd)
+
+
+@lru_cache(maxsize=16)
+def _regression(text: str, n_rows: int, noise: float, prior_sd: float) -> Target:
     posterior = copy.copy(Target.from_formula(text))
     posterior.latex = (
-        rf"\tilde p(x, y) = \exp\left(-\sum_{{i=1}}^{{{len(rows)}}} \frac{{(v_i - x - y\,t_i)^2}}"
+        rf"\tilde p(x, y) = \exp\left(-\sum_{{i=1}}^{{{n_rows}}} \frac{{(v_i - x - y\,t_i)^2}}"
         rf"{{2 \cdot {noise:g}^2}} - \frac{{x^2 + y^2}}{{2 \cdot {prior_sd:g}^2}}\right)"
     )
     return posterior

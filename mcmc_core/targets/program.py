@@ -5,9 +5,9 @@ table of operations that one compiled interpreter runs, so a new formula needs n
 callable the loop itself runs as plain Python. ``Target.run`` chooses between the two.
 """
 
-import math
-# ruff: noqa: E701
+# ruff: noqa: E701, SIM109
 
+import math
 from typing import Any
 
 import numpy as np
@@ -125,7 +125,7 @@ def gradient(program: Any, x: Floats, out: Floats) -> float:
 
 
 # These allocate nothing, and counting references to their arguments would take longer than a short formula.
-_UNCOUNTED = {"_nrt": False}
+_UNCOUNTED: Any = {"_nrt": False}
 
 
 @overload(log_density, jit_options=_UNCOUNTED)

@@ -14,7 +14,7 @@ from mcmc_core.targets.language.terms import ONE
 def survey(source: Density, names: tuple[str, ...]) -> Exact:
     """Where the mass is and how much there is. The result is not yet verified to be accurate."""
     exact = _integrated(source, names)
-    if not exact.log_z > -1e13:
+    if not (exact.log_z > -1e13 and source.log_density(exact.typical_point[None])[0] > -math.inf):
         raise InputError(
             "The formula is zero or undefined everywhere within the bounds, or too small to work with. "
             "Change it, or widen the bounds."
@@ -54,8 +54,8 @@ def refuse_negative(source: TermDensity, names: tuple[str, ...]) -> None:
         examples = negative.points_inside()
     place = ", ".join(f"{name} = {x:.3g}" for name, x in zip(names, examples[:1].ravel(), strict=False))
     raise InputError(
-        f"The formula is negative{place and ' at '}{place}, and a density never is. Add bounds that leave that part out, "
-        "or, if this is the logarithm of the density, say so."
+        f"The formula is negative{place and ' at '}{place}, and a density never is. "
+        "Add bounds that leave that part out, or, if this is the logarithm of the density, say so."
     )
 
 

@@ -155,7 +155,7 @@ def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: boo
 def checked_bounds(bounds: Any, dim: int) -> Floats:
     """(dim, 2), from ``None``, one (low, high) for every variable, or one for each."""
     try:
-        pairs = [(None, None)] if bounds is None else list(bounds)
+        pairs: list[Any] = [(None, None)] if bounds is None else list(bounds)
         if len(pairs) == 2 and all(np.ndim(end) == 0 for end in pairs):
             pairs = [tuple(pairs)]
         ends = [(None, None) if pair is None else pair for pair in pairs]

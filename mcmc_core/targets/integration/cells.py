@@ -8,7 +8,7 @@ from mcmc_core.targets.integration.quadrature import TO_COEFFICIENTS, Integrals
 
 
 class Cells:
-    """The sorted cells of one integral. Within each, the cdf is the cubic that fits the density at both ends."""
+    """One integral's cells, sorted. In each, the cdf is a cubic that fits the density at both ends."""
 
     def __init__(self, integral: Integrals) -> None:
         panels, ends = integral.panels, integral.ends

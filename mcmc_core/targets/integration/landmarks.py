@@ -83,8 +83,11 @@ def find_landmarks(signal: OnLines, n_lines: int, low: float, high: float, per_d
     for _ in range(4 if len(on_grid) else 0):
         gap = np.maximum(np.abs(marks.x) * RESOLUTION, 1e-60)
         beside = Marks(np.tile(marks.line, 2), np.concatenate([marks.x - gap, marks.x + gap]))
-        beside = Marks(*(a[(low < beside.x) & (beside.x < high)] for a in beside))
-        line, x = (np.concatenate(arrays) for arrays in zip(grid, beside, marks, strict=True))
+        beside = Marks._make(a[(low < beside.x) & (beside.x < high)] for a in beside)
+        line, x = (
+            np.concatenate([grid.line, beside.line, marks.line]),
+            np.concatenate([grid.x, beside.x, marks.x]),
+        )
         values = np.hstack([on_grid, signal(*beside), np.full((len(on_grid), len(marks.x)), np.nan)])
         order = np.lexsort((x, line))
         line, x, values = line[order], x[order], values[:, order]

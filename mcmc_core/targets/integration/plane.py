@@ -42,6 +42,7 @@ class Slices:
         is_sketch: bool = False,
     ) -> None:
         self._log_f, self._signal, self.bounds, self.axis = log_f, signal, bounds, axis
+        self._low, self._high = bounds[1 - axis]
         self._inner, self.outer = (_SKETCH, _SKETCH) if is_sketch else (_INNER, _OUTER)
         if has_waves(terms) and not is_sketch:
             # The two orders use different meshes, so that they cannot agree on a wrong answer by symmetry.
@@ -61,14 +62,13 @@ class Slices:
             return self._signal(self.points(fixed[line], x))
 
         with np.errstate(all="ignore"):
-            return find_landmarks(signal, len(fixed), *self.bounds[1 - self.axis], per_decade=2)
+            return find_landmarks(signal, len(fixed), self._low, self._high, per_decade=2)
 
     def integrals(self, fixed: Floats) -> Integrals:
         def log_f(line: Ints, x: Floats) -> Floats:
             return self._log_f(self.points(fixed[line], x))
 
-        low, high = self.bounds[1 - self.axis]
-        return integrate(log_f, self.landmarks(fixed), low, high, self._inner)
+        return integrate(log_f, self.landmarks(fixed), self._low, self._high, self._inner)
 
     def summaries(self, fixed: Floats) -> Floats:
         """Rows of each slice's log integral, its relative error, and the mean of the other variable."""
@@ -109,5 +109,5 @@ def outer_landmarks(terms: tuple[Term, ...], bounds: Floats) -> tuple[list[Float
 
 
 def _alone(terms: tuple[Term, ...], bounds: Floats, axis: int) -> Floats:
-    signal = signals(terms, bounds, axis, alone=True)
-    return find_landmarks(lambda _, x: signal(np.stack([x, x]).T), 1, *bounds[axis], per_decade=16).x
+    signal, (low, high) = signals(terms, bounds, axis, alone=True), bounds[axis]
+    return find_landmarks(lambda _, x: signal(np.stack([x, x]).T), 1, low, high, per_decade=16).x

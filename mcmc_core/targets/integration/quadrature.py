@@ -49,7 +49,10 @@ class Panels(NamedTuple):
         return x
 
     def select(self, which: Bools | Ints) -> "Panels":
-        return Panels(*(array[which] for array in self))  # type: ignore[arg-type]
+        return self._make(array[which] for array in self)
+
+    def joined(self, other: "Panels") -> "Panels":
+        return self._make(map(np.append, self, other))
 
     def split(self, n: int) -> "Panels":
         parts = self.select(np.repeat(np.arange(len(self.line)), n))
@@ -141,9 +144,8 @@ def _blind_panels(
     panels = rungs.select(np.delete(np.arange(len(rungs.line)), last)).split(effort.blind)
     logs = _log_integrand(log_f, panels, NODES)
     tallest = logs.max(axis=1)
-    is_kept = tallest - _line_max(panels.line, tallest, n_lines)[panels.line] > math.log(
-        effort.tolerance * 1e-4
-    )
+    relative = tallest - _line_max(panels.line, tallest, n_lines)[panels.line]
+    is_kept = relative > math.log(effort.tolerance * 1e-4)
     return panels.select(is_kept), logs[is_kept]
 
 
@@ -155,7 +157,9 @@ def _scouted_panels(
     rise = np.append(np.diff(logs), np.nan)
     rise[last] = np.nan
     before, after = np.roll(rise, 1), np.roll(rise, -1)
-    size = np.exp(np.maximum(logs, np.roll(logs, -1)) - _line_max(rungs.line, logs, n_lines)[rungs.line])
+    # The next rungs count too, since a panel's own may happen to fall on a zero of the integrand.
+    nearby = np.max([np.roll(logs, shift) for shift in (-2, -1, 0, 1)], axis=0)
+    size = np.exp(nearby - _line_max(rungs.line, logs, n_lines)[rungs.line])
     bend = np.nan_to_num(np.fmax(np.abs(rise - before), np.abs(rise - after)), nan=1)
     may_peak = ((before > 0) & (rise < 0)) | ((rise > 0) & (after < 0))
     is_kept = (size > tolerance * 1e-4) | (may_peak & (bend > 30))
@@ -190,11 +194,14 @@ def _refine(
         n_splits += np.bincount(panels.line[is_split], minlength=n_lines)
         quarters = panels.select(is_split).split(4)
         new_logs = _log_integrand(log_f, quarters, NODES)
-        old, new = (*panels, logs, log_mass, log_error), (*quarters, new_logs, *_assess(quarters, new_logs))
-        *fields, logs, log_mass, log_error = (
-            np.concatenate([a[~is_split], b]) for a, b in zip(old, new, strict=True)
+        kept = ~is_split
+        panels = panels.select(kept).joined(quarters)
+        logs, log_mass, log_error = (
+            np.concatenate([old[kept], new])
+            for old, new in zip(
+                (logs, log_mass, log_error), (new_logs, *_assess(quarters, new_logs)), strict=True
+            )
         )
-        panels = Panels(*fields)
 
 
 def _assess(panels: Panels, logs: Floats) -> tuple[Floats, Floats]:
@@ -207,7 +214,7 @@ def _assess(panels: Panels, logs: Floats) -> tuple[Floats, Floats]:
 
 def _beyond(log_f: OnLines, inner: Panels, tails: Panels, log_total: Floats) -> tuple[Ends, Floats]:
     """Continue each ladder's end as a power law. Returns the ends, and the errors of their shares."""
-    ends = Panels(*map(np.append, inner, tails))
+    ends = inner.joined(tails)
     is_tail = np.arange(len(ends.line)) >= len(inner.line)
     # Four points lead inwards from each end; in a tail they are far apart, to see past any oscillation.
     ends, t = ends._replace(width=np.where(is_tail, -3 * _RUNG, 3 * math.log(2))), np.linspace(-1, 1, 4)

@@ -3,7 +3,7 @@
 A term is built with ordinary operators, simplified as it is built, and evaluated on arrays with NumPy.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary

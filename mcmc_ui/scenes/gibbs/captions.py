@@ -20,10 +20,17 @@ def _ratio(axis: int) -> list[str]:
     moved, fixed = ("x", "y") if axis == 0 else ("y", "x")
     new = "x', y" if axis == 0 else "x, y'"
     return [
-        rf"A = \frac{{\tilde p({new}) \,/\, p({moved}' \mid {fixed})}}{{\tilde p(x, y) \,/\, p({moved} \mid {fixed})}}",
+        rf"A = \frac{{\tilde p({new}) \,/\, p({moved}' \mid {fixed})}}"
+        rf"{{\tilde p(x, y) \,/\, p({moved} \mid {fixed})}}",
         r"= \frac{<<p_new:exp>> \,/\, <<q_new:exp>>}{<<p_old:exp>> \,/\, <<q_old:exp>>}",
         r"= \frac{<<area:exp>>}{<<area:exp>>} = 1",
     ]
+
+
+def _shown(values: np.ndarray) -> PerStep:
+    """Three digits are shown, also of e to these powers, so single precision serves for moderate values."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    return PerStep(values.astype(np.float32) if ((sizes > 1e-30) & (sizes < 1e3)).all() else values)
 
 
 def _slots(updates: Updates) -> dict[str, Any]:
@@ -39,7 +46,7 @@ def _slots(updates: Updates) -> dict[str, Any]:
         "area": updates.log_area,
     }
     start = {"x0": updates.path[0, 0], "y0": updates.path[0, 1]}
-    return start | {name: PerStep(values) for name, values in per_step.items()}
+    return start | {name: _shown(values) for name, values in per_step.items()}
 
 
 def beside_metropolis(updates: Updates, rival: mc.MetropolisRun) -> dict[str, Any]:
@@ -56,19 +63,19 @@ def beside_metropolis(updates: Updates, rival: mc.MetropolisRun) -> dict[str, An
     return {
         "captions": [_START, *captions],
         "caption": np.r_[0, 1 + 2 * updates.axis + rival.accepted[0]],
-        "slots": _slots(updates) | {"u": PerStep(rival.u[0]), "A": PerStep(rival.acceptance_probability[0])},
+        "slots": _slots(updates) | {"u": _shown(rival.u[0]), "A": PerStep(rival.acceptance_probability[0])},
     }
 
 
 def beside_mistake(updates: Updates, wrong: Updates) -> dict[str, Any]:
     captions = [
         Caption(
-            "Both draw x′ given y. Gibbs moves to x′ = <<drawn>> at once; the mistake keeps x′ = <<new_x>> aside.",
+            "Both draw x′ given y. Gibbs moves to x′ = <<drawn>>; the mistake keeps x′ = <<new_x>> aside.",
             _ratio(0),
             "accepted",
         ),
         Caption(
-            "Gibbs draws y′ given the new x = <<fixed>>. The mistake draws it given the old x = <<old_x>>, so its "
+            "Gibbs draws y′ given the new x = <<fixed>>. The mistake uses the old x = <<old_x>>, so its "
             "y′ = <<new_y>> knows nothing of its x′ = <<new_x>>.",
             _ratio(1),
             "wrong",
@@ -78,5 +85,5 @@ def beside_mistake(updates: Updates, wrong: Updates) -> dict[str, Any]:
     return {
         "captions": [_START, *captions],
         "caption": np.r_[0, 1 + updates.axis],
-        "slots": _slots(updates) | {name: PerStep(values) for name, values in theirs.items()},
+        "slots": _slots(updates) | {name: _shown(values) for name, values in theirs.items()},
     }

@@ -13,7 +13,10 @@ from mcmc_ui.topic import Note, View
 _N_TRACED = 300
 _TICKS = {share: f"{share:g}" for share in (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)}
 _MEASURED = r"\frac{\text{ESS}}{\text{sweeps}} = \frac{<<ess>>}{<<n>>} = <<share:2>>"
-_IN_THEORY = r"\qquad \text{exactly } \frac{1 - \rho^2}{1 + \rho^2} = \frac{1 - <<rho>>^2}{1 + <<rho>>^2} = <<exact:2>>"
+_IN_THEORY = (
+    r"\qquad \text{exactly } \frac{1 - \rho^2}{1 + \rho^2}"
+    r" = \frac{1 - <<rho>>^2}{1 + <<rho>>^2} = <<exact:2>>"
+)
 _WORDS = (
     "Gibbs needs about <<time:2>> sweeps for each independent draw, and Metropolis about <<rival_time:2>>."
 )
@@ -90,9 +93,7 @@ def _notes(s: Any, run: Any) -> list[Note]:
     notes = []
     if not (np.minimum(run.gibbs, run.metropolis) * run.n_sweeps >= ENOUGH_ESS).all():
         notes.append(
-            Note(
-                f"Hollow marks rest on fewer than {ENOUGH_ESS} effective draws, so they are rough. More sweeps sharpen them."
-            )
+            Note(f"Hollow marks are rough: they rest on under {ENOUGH_ESS} effective draws. Try more sweeps.")
         )
     fairness = "Metropolis gets one step for each Gibbs update, with a step size fitted to each Gaussian."
     if s.view == "dimension":

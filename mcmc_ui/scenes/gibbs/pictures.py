@@ -31,6 +31,14 @@ _N_CURVE = 64
 _CURVE_HEIGHT = 0.17  # of the panel
 
 
+def compact(values: np.ndarray) -> np.ndarray:
+    """Single precision, which halves the scene, unless the values lie far from 0 for their spread."""
+    low, high = np.quantile(values, [0.25, 0.75], axis=0, method="nearest")
+    if (np.abs(low) > 100 * (high - low)).any() or not 1e-30 < np.abs(values).max() < 1e30:
+        return values
+    return values.astype(np.float32)
+
+
 def view_limits(target: mc.Target, start: np.ndarray) -> np.ndarray:
     """(2, 2): the target's mass and the start."""
     low, high = target.plot_range.T
@@ -49,16 +57,17 @@ def _cloud(draws: np.ndarray, steps_per_draw: int, color: str) -> list[Layer]:
     """Every chain's draws: the first in ``color``, and the others in colours of their own."""
     born = steps_per_draw * np.arange(1, draws.shape[1] + 1)
     size, opacity = (1.4, 0.3) if draws[..., 0].size > 1_000 else (2.5, 0.6)
-    return [
-        Points(x, y, size, born=born, color=shade, opacity=opacity)
-        for (x, y), shade in zip(draws.transpose(0, 2, 1), (color, *SERIES[6:]), strict=False)
-    ]
+    layers: list[Layer] = []
+    for chain, shade in zip(draws, (color, *SERIES[6:]), strict=False):
+        x, y = compact(chain).T
+        layers.append(Points(x, y, size, born=born, color=shade, opacity=opacity))
+    return layers
 
 
 def _trail(path: np.ndarray, steps_per_move: int) -> list[Layer]:
     """The latest moves, the start and the present point."""
     steps = steps_per_move * np.arange(len(path))
-    x, y = path.T
+    x, y = compact(path).T
     return [
         Segments(x[:-1], y[:-1], x[1:], y[1:], width=1.5, born=steps[1:], life=_TRAIL, opacity=0.75),
         Points(x[0], y[0], 6, "diamond", color="paper", outline="ink"),
@@ -71,7 +80,7 @@ def gibbs_layers(run: mc.GibbsRun, updates: Updates, limits: np.ndarray) -> list
     color = "wrong" if run.mistake else "accepted"
     cloud = _cloud(run.draws, 2, color)
     trail = _trail(updates.path[::2], 2) if run.mistake else _trail(updates.path, 1)
-    new_x, new_y = updates.proposed.T
+    new_x, new_y = compact(updates.proposed).T
     drawn = Points(PerStep(new_x), PerStep(new_y), 9, "ring", color=color)
     return [*cloud, *_slices(updates, limits), *trail, drawn]
 
@@ -88,16 +97,13 @@ def _slices(updates: Updates, limits: np.ndarray) -> list[Layer]:
         if not is_mine.any():
             continue
         row = np.r_[-1, np.where(is_mine, np.cumsum(is_mine) - 1, -1)]
-        fixed, (low, high) = updates.given[is_mine, 1 - axis], windows[is_mine].T
+        fixed, (low, high) = compact(updates.given[is_mine, 1 - axis]), windows[is_mine].T
         bottom, top = limits[1 - axis]
         # Near the far edge of the panel the curve hangs the other way.
-        height = (
-            _CURVE_HEIGHT * (top - bottom) * np.where(fixed > top - _CURVE_HEIGHT * (top - bottom), -1, 1)
-        )
-        along = (across, PerStep(low, row=row), PerStep(high - low, row=row))
-        up = tuple(
-            PerStep(a, row=row) for a in (np.pad(curves[is_mine], ((0, 0), (1, 1))), fixed, height / 255)
-        )
+        height = _CURVE_HEIGHT * (top - bottom)
+        scale = np.where(fixed > top - height, -height, height) / 255
+        along = (across, PerStep(compact(low), row=row), PerStep(compact(high - low), row=row))
+        up = tuple(PerStep(a, row=row) for a in (np.pad(curves[is_mine], ((0, 0), (1, 1))), fixed, scale))
         (x, dx, sx), (y, dy, sy) = (up, along) if axis else (along, up)
         layers += [
             (vline if axis else hline)(up[1], color="proposal", width=1.5),
@@ -109,7 +115,7 @@ def _slices(updates: Updates, limits: np.ndarray) -> list[Layer]:
 
 
 def metropolis_layers(run: mc.MetropolisRun) -> list[Layer]:
-    (x, y), (new_x, new_y), accepted = run.current[0].T, run.proposed[0].T, run.accepted[0]
+    (x, y), (new_x, new_y), accepted = compact(run.current[0]).T, compact(run.proposed[0]).T, run.accepted[0]
     rejected = np.flatnonzero(~accepted)
     verdict = Pick(("rejected", "accepted"), PerStep(accepted))
     sigma_x, sigma_y = np.broadcast_to(run.proposal.sigma, 2)
@@ -129,7 +135,7 @@ def metropolis_layers(run: mc.MetropolisRun) -> list[Layer]:
             name="rejected",
         ),
         *_trail(np.vstack([run.starts[0], run.draws[0]]), 1),
-        Segments(*map(PerStep, (x, y, new_x, new_y)), arrow=True, inset=7, color=verdict),
+        Segments(PerStep(x), PerStep(y), PerStep(new_x), PerStep(new_y), arrow=True, inset=7, color=verdict),
         Points(
             PerStep(new_x),
             PerStep(new_y),
@@ -144,7 +150,7 @@ def metropolis_layers(run: mc.MetropolisRun) -> list[Layer]:
 def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray) -> Panel:
     """Both samplers' histograms of one coordinate, after the burn-in, under its exact density."""
     gibbs, rival = runs
-    target, edges = gibbs.target, np.linspace(*limits[axis], _N_BINS + 1)
+    target, edges = gibbs.target, np.linspace(limits[axis, 0], limits[axis, 1], _N_BINS + 1)
     styles: list[dict[str, Any]] = [
         {"color": "accepted", "name": "Gibbs"},
         {"color": "wrong", "name": "at once"}

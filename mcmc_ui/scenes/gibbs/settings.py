@@ -31,7 +31,7 @@ class GibbsSettings(PlaneSettings, CheckSettings):
         20,
         MAX_PAGE_SWEEPS,
         "Sweeps",
-        "A sweep is one Gibbs update for each coordinate. Metropolis gets as many steps as Gibbs gets updates.",
+        "A sweep is one Gibbs update for each coordinate. Metropolis gets one step for each update.",
         log=True,
     )
     step_size: float = slider(
@@ -73,12 +73,4 @@ class GibbsSettings(PlaneSettings, CheckSettings):
     )
     shared_correlation: float = slider(
         0.5, 0, 0.9, "Correlation ρ", "The correlation between every two coordinates.", step=0.05
-    )
-    example: str = choice(
-        "correct",
-        {"correct": "Correct", "faulty": "With a bug"},
-        "Example draws",
-        "What is checked until you upload your own.",
-        radio=True,
-        when=lambda s: s.draws_file is None,
     )

@@ -49,7 +49,7 @@ def _scene(s: Any, result: Any) -> Scene:
         grid="gibbs rival x / gibbs rival y",
         widths=(1.4, 1.4, 1),
         step_name="update",
-        description="The paths of two samplers over the target's contours, and their histograms of x and of y.",
+        description="Two samplers' paths over the target's contours, and their histograms of x and y.",
         **text,
     )
 
@@ -57,7 +57,7 @@ def _scene(s: Any, result: Any) -> Scene:
 def _remedies(s: Any, target: mc.Target) -> tuple[str, str]:
     """What to try if Gibbs, or its rival, cannot be trusted."""
     if len(target.sketch.modes) > 1:
-        ours = "moves along the axes seldom or never lead between these modes, so try several chains or tempering"
+        ours = "moves along the axes may never link these modes, so try several chains"
     else:
         ours = "try more sweeps"
     return ours, "switch the mistake off" if s.simultaneous else "try another step size, or more sweeps"

@@ -222,6 +222,13 @@ def test_expectations(key, f, truth):
     assert mc.catalogue_target(key).exact.expectation(f) == pytest.approx(truth, rel=1e-7, abs=0, nan_ok=True)
 
 
+@pytest.mark.parametrize("root", [1, 0.9999999999999999, 16])
+def test_a_zero_that_falls_on_a_rung_hides_no_mass(root):
+    target = mc.Target.from_formula(f"exp(-(x/{root})^2/2)")
+    weighted = target.exact.derived(lambda x: target.log_density(x) + 2 * np.log(np.abs((x / root) ** 2 - 1)))
+    assert weighted.z / target.exact.z == pytest.approx(2)
+
+
 def test_an_f_that_is_undefined_on_the_target_is_refused():
     with pytest.raises(mc.InputError, match="undefined"):
         mc.catalogue_target("normal").exact.expectation("log(x)")
@@ -252,6 +259,7 @@ def test_an_f_that_is_undefined_on_the_target_is_refused():
         ("x - x", UNIT, "zero or undefined everywhere"),
         ("(x>1)*(x<0)", None, "zero or undefined everywhere"),
         ("sqrt(-1-x^2)", None, "zero or undefined everywhere"),
+        ("(x>100) > 100x^x", None, "zero or undefined everywhere"),
         ("x > 2", UNIT, "zero or undefined everywhere"),
     ],
 )
@@ -262,7 +270,12 @@ def test_what_is_no_density_is_refused_with_the_reason(text, bounds, message):
 
 @pytest.mark.parametrize(
     ("text", "bounds"),
-    [("exp(-x^2)*sin(1e7x)^2", None), ("exp(-(x-1e9)^2/1e-12)", None), ("1/(x*log(x)^2)", (2, None))],
+    [
+        ("exp(-x^2)*sin(1e7x)^2", None),
+        ("exp(-(x-1e9)^2/1e-12)", None),
+        ("1/(x*log(x)^2)", (2, None)),
+        ("1/log(1+x)", UNIT),
+    ],
 )
 def test_what_is_beyond_quadrature_is_called_unknown_and_can_still_be_sampled(text, bounds):
     target = mc.Target.from_formula(text, bounds)

@@ -69,11 +69,16 @@ def test_what_is_no_density_is_refused(text, message):
         mc.Target.from_formula(text)
 
 
-def test_marginals_and_conditionals_of_the_funnel():
+def test_strips_too_narrow_to_find_make_the_answer_unknown_not_wrong():
+    assert not mc.Target.from_formula("exp(-x^2-y^2)*(mod(x+y, 0.5) < 0.02)").has_exact
+
+
+def test_a_marginal_of_the_funnel():
     exact, y = mc.catalogue_target("funnel").exact, np.linspace(-9, 9, 41)
     assert exact.marginal(1).cdf(y) == pytest.approx(stats.norm(0, 3).cdf(y), abs=1e-6)
     assert exact.marginal(1).pdf(y) == pytest.approx(stats.norm(0, 3).pdf(y), rel=1e-3)
-    assert exact.conditional(0, -12).variance == pytest.approx(exp(-12))
+    assert exact.marginal(1).expectation("x^4") == pytest.approx(3 * 3**4, rel=1e-6)
+    assert exact.marginal(1).expectation("cos(x/3)") == pytest.approx(exp(-0.5), rel=1e-5)
 
 
 def test_expectations():

@@ -1,4 +1,4 @@
-"""The formula language: what it reads, what it refuses, and that its two evaluators agree with plain Python."""
+"""The formula language: what it reads and refuses, and that both evaluators agree with plain Python."""
 
 import math
 from math import cos, e, exp, log, pi, sin, sqrt

@@ -78,10 +78,10 @@ def test_contours_enclose_their_share_of_the_mass():
     assert heights == pytest.approx(np.exp(-(x**2 + y[:, None] ** 2) / 2), abs=0.02)
 
 
-ODD = st.sampled_from(
-    [None, "a", (), [], {}, math.nan, math.inf, -1, 0, 2, 0.5, 1e308, 10**400, 1j, (1, 1), (2, 1), (0, 1), [[1, 2], [3]],
-     [[1, 2]], (math.nan, 1), (0, 1e308), (1, 1 + 1e-15), np.zeros((2, 0)), [-math.inf, math.inf], np.ones((2, 2, 2))]
-)  # fmt: skip
+NUMBERS = [math.nan, math.inf, -1, 0, 2, 0.5, 1e308, 10**400, 1j]
+PAIRS = [(1, 1), (2, 1), (0, 1), (math.nan, 1), (0, 1e308), (1, 1 + 1e-15), [-math.inf, math.inf]]
+OTHERS = [None, "a", (), [], {}, [[1, 2], [3]], [[1, 2]], np.zeros((2, 0)), np.ones((2, 2, 2))]
+ODD = st.sampled_from(NUMBERS + PAIRS + OTHERS)
 
 
 @given(ODD, ODD)
