@@ -39,8 +39,8 @@ class BoltzmannMachine:
         if (uneven := np.argwhere(self.W != self.W.T)).size:
             i, j = uneven[0]
             raise InputError(
-                f"W must be symmetric, but the link between units {i + 1} and {j + 1} is {self.W[i, j]:g} one "
-                f"way and {self.W[j, i]:g} the other. Make them equal."
+                f"W must be symmetric, but the link between units {i + 1} and {j + 1} is "
+                f"{self.W[i, j]:g} one way and {self.W[j, i]:g} the other. Make them equal."
             )
         self.states = units.all_states(self.n_units)
 

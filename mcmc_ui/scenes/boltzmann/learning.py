@@ -7,7 +7,7 @@ import pandas as pd
 
 from mcmc_core.boltzmann.machine_learning import BoltzmannTraining
 from mcmc_ui.player import Axis, Caption, Layer, Line, Panel, PerStep, Pick, Points, Scene, Text, bars, hline
-from mcmc_ui.scenes.boltzmann.network import network
+from mcmc_ui.scenes.boltzmann.network import network, ring
 from mcmc_ui.scenes.boltzmann.runs import learning_table
 from mcmc_ui.scenes.rbm.extras import show_table
 from mcmc_ui.topic import Button, Note
@@ -41,16 +41,18 @@ def scene(s: Any, run: BoltzmannTraining) -> Scene:
     ]
     if len(names) <= _MOST_TICKS:
         numbers = [name[1:].replace("x", "·") for name in names]
-        statistics.append(Text(places, -0.08, numbers, size=13, fit=0.95, halo=False))
+        statistics.append(Text(places, -0.14, numbers, size=13, angle=90 * (len(names) > 15), halo=False))
     across = Axis("each unit, then each pair", (-0.6, len(names) - 0.4), ticks={})
-    how_often = Axis("how often on", (-0.17, 1.15), ticks={0: "0", 0.5: "50%", 1: "100%"})
-    hidden = [Points([], [], color="series5", size=7, name="hidden")] * (len(labels) > run.n_visible)
+    how_often = Axis("how often on", (-0.28, 1.15), ticks={0: "0", 0.5: "50%", 1: "100%"})
+    positions, radius = ring(len(labels))
+    x, y = positions[run.n_visible :].T
+    hidden = Points(x, y, size=1.3 * radius, scaled=True, shape="ring", width=4, color="highlight")
+    key = [Points([], [], shape="ring", size=6, color="highlight", name="hidden")] if len(x) else []
     likelihood = [
         hline(run.upper_bound, name="best possible"),
         hline(run.baseline, color="muted", dash="dot", name="independent units"),
         Line(epochs, run.log_likelihood, born=epochs, color="accepted"),
     ]
-    kinds = Pick(("faint", "series5"), np.arange(len(labels)) >= run.n_visible)
     values = ["= <<data>> - <<model>>", "= <<gap>>"]
     means = r" = \langle {0} \rangle_\text{{data}} - \langle {0} \rangle_\text{{model}}"
     gradient = [r"\partial \ln P / \partial w_{ij}" + means.format("x_i x_j"), *values]
@@ -58,7 +60,7 @@ def scene(s: Any, run: BoltzmannTraining) -> Scene:
     gap = (data - model)[epochs, widest].round(12)
     return Scene(
         [
-            network(run.parameters.astype(np.float32), labels, kinds, "Weights", hidden),
+            network(run.parameters.astype(np.float32), labels, "faint", "Weights", [hidden, *key]),
             Panel(
                 "statistics",
                 statistics,

@@ -92,7 +92,7 @@ def _network(run: mc.BoltzmannRun) -> Panel:
         middles = positions[i] + along * (positions[j] - positions[i])
         outside = y + np.where(y > -0.1, 1, -1) * (radius + 0.18)
         over += [
-            Text(middles[:, 0], middles[:, 1], [significant(w) for w in machine.W[i, j]], bold=True),
+            Text(middles[:, 0], middles[:, 1], [significant(w) for w in machine.W[i, j]], bold=True, dy=14),
             Text(x, outside, [f"θ = {significant(bias)}" for bias in machine.theta], color="muted"),
         ]
     lit = Pick(ACTIVITY, PerStep(machine.states == 1, row=visits(run)))

@@ -109,7 +109,7 @@ def unit_axis(model: mc.RBM) -> Axis:
 
 
 def link_style(weights: np.ndarray) -> dict[str, Any]:
-    """A link's colour is its weight's sign, and its width the size. ``weights`` is (link,) or (step, link)."""
+    """Colour is a weight's sign, and width its size. ``weights`` is (link,) or (step, link)."""
     widths, signs = 0.3 + 6 * np.abs(weights) / (np.abs(weights).max(initial=0) or 1), weights > 0
     width, sign = (PerStep(values) if weights.ndim == 2 else values for values in (widths, signs))
     return {"width": width, "color": Pick(SIGNED[::2], sign), "opacity": 0.85}

@@ -92,7 +92,7 @@ def training_scene(s: Any, run: mc.RBMTraining) -> Scene:
         *curve(points, "free_energy", at),
         *curve(points, "held_out_free_energy", at, **held_out),
     ]
-    error = curve(points, "reconstruction_error", at)
+    error, errors = curve(points, "reconstruction_error", at), run.curve("reconstruction_error")
     formula = [_LIKELIHOOD, "= <<minus_F:.2>> - <<log_z:.2>>", "= <<ll:.2>>"]
     how = "" if run.model.is_tractable else " Here ln Z is an estimate, ± <<se:2>>."
     return Scene(
@@ -103,7 +103,7 @@ def training_scene(s: Any, run: mc.RBMTraining) -> Scene:
                 "error",
                 error,
                 epochs,
-                Axis(log=bool(run.curve("reconstruction_error").min() > 0)),
+                Axis(log=bool(0 < errors.min() < errors.max() / 30)),
                 "Reconstruction error",
             ),
             Panel("energy", energy, epochs, Axis(), "Free energy F"),

@@ -9,7 +9,7 @@ from mcmc_core.boltzmann.dbn import LABEL_COPIES
 ROWS, HELD_OUT = mc.binary_digits().split()
 
 
-@pytest.fixture(scope="module", params=[(64, 64), (64, 64, 100)], ids=["two layers", "three layers"])
+@pytest.fixture(scope="module", params=[(64, 64), (64, 64, 64)], ids=["two layers", "three layers"])
 def training(request):
     return mc.train_dbn(ROWS, ROWS.labels, request.param, rng=0)
 

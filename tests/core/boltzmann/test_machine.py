@@ -25,6 +25,8 @@ def test_two_units_count_their_link_once():
     assert PAIR.distribution() == pytest.approx([0.440398539, 0.05960146101, 0.05960146101, 0.440398539])
     assert PAIR.log_partition() == pytest.approx(np.log(2 + 2 * np.exp(-2)))
     assert PAIR.synchronous_distribution() == pytest.approx([0.25] * 4)
+    assert PAIR.mean_energy() == pytest.approx(4 * 0.05960146101)
+    assert PAIR.marginals(clamped={0: 1}) == pytest.approx([1, expit(2)])
 
 
 @given(machines, temperatures)
