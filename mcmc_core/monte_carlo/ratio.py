@@ -71,4 +71,5 @@ def _limit(values: Floats) -> float:
     before, last = climbs[-2:]
     if 0 < last < SHRINKING * before:
         return float(peaks[-1] + last * (last / (before - last)))  # the rest of a geometric series
-    return math.inf if last > 1 or climbs.min() > LEAST_CLIMB else float(peaks[-1])
+    is_soaring = last > 1 and abs(before) > LEAST_CLIMB  # after a level stretch, it is only a jump
+    return math.inf if is_soaring or climbs.min() > LEAST_CLIMB else float(peaks[-1])

@@ -109,6 +109,16 @@ def test_any_two_normals_at_any_scale(exponent, place, shift, ratio, log_height)
         mc.tight_envelope(bell, mc.Normal(mean + shift * sd, sd / ratio))
 
 
+@given(st.floats(0.5, 3), st.floats(0.9, 1.1), st.floats(-6, 6))
+def test_a_jump_is_not_a_pole(middle, share, exponent):
+    unit = 10**exponent
+    t = f"((x - {middle * unit!r})/{middle * share * unit!r})"  # its left edge is blurred by rounding
+    ledge = target(f"(|{t}| < 1)*(2 - {t}) + 0.01*exp(-{t}^2)")
+    proposal = mc.Cauchy(2 * middle * unit, middle * unit)
+    k = (3 + 0.01 / math.e) * math.pi * middle * unit * (1 + (1 + share) ** 2)
+    assert mc.tight_envelope(ledge, proposal).k == pytest.approx(k, rel=1e-6)
+
+
 def test_a_callable_that_underflows_is_judged_by_its_trend():
     bell = mc.Target(lambda x: np.log(np.exp(-(x[0] ** 2) / 2)))
     assert mc.tight_envelope(bell, mc.Normal()).k == pytest.approx(ROOT_2PI, rel=1e-6)
