@@ -191,7 +191,11 @@ class Exact1D(Exact):
         points, shape = as_points(u, 1)
         if not ((points >= 0) & (points <= 1)).all():
             raise InputError("A quantile needs a probability from 0 to 1.")
-        return np.clip(self._cells.quantile(points[:, 0]), self.low, self.high).reshape(shape)[()]
+        x = np.clip(self._cells.quantile(points[:, 0]), self.low, self.high)
+        if (is_median := points[:, 0] == 0.5).any():  # a symmetric density's is 0, and not 3e-15
+            spread = np.ptp(self._cells.quantile(np.array([0.25, 0.75])))
+            x[is_median & (np.abs(x) < 1e-7 * spread) & (abs(self.cdf(0) - 0.5) < 1e-7)] = 0
+        return x.reshape(shape)[()]
 
     def bin_masses(self, edges: ArrayLike) -> Floats:
         """The probability between each two successive edges."""

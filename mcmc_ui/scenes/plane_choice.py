@@ -16,7 +16,7 @@ from mcmc_core.targets.target import MAX_BOUND
 from mcmc_ui.player import Contours, Layer
 from mcmc_ui.safe_text import plain
 from mcmc_ui.scenes.target_choice import TargetSettings, chosen_target
-from mcmc_ui.settings import choice, number, rows, slider, text
+from mcmc_ui.settings import Settings, choice, number, rows, slider, text, toggle
 
 MAX_DATA_ROWS = 200
 
@@ -69,9 +69,12 @@ def _data_table(s: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class PlaneSettings(TargetSettings):
+class PlaneOnlySettings(Settings):
     target: str = plane_target_setting("gaussian")
     formula: str = plane_formula_setting()
+    log_density: bool = toggle(
+        False, "The formula is a log-density", "Read it as log p̃.", when=_for("formula")
+    )
     low: float | None = _bound("Lower bound of x", "The density is 0 left of this.")
     high: float | None = _bound("Upper bound of x", "The density is 0 right of this.")
     low_y: float | None = _bound("Lower bound of y", "The density is 0 below this.")
@@ -95,6 +98,11 @@ class PlaneSettings(TargetSettings):
         growable=True,
         when=_for("regression"),
     )
+
+
+@dataclass(frozen=True)
+class PlaneSettings(PlaneOnlySettings, TargetSettings):
+    """For a page that offers the one-dimensional targets too."""
 
 
 def plane_target(s: Any, dim: int | None = 2) -> mc.Target:

@@ -49,10 +49,10 @@ class Panels(NamedTuple):
         return x
 
     def select(self, which: Bools | Ints) -> "Panels":
-        return self._make(array[which] for array in self)
+        return Panels._make(array[which] for array in self)
 
     def joined(self, other: "Panels") -> "Panels":
-        return self._make(map(np.append, self, other))
+        return Panels._make(map(np.append, self, other))
 
     def split(self, n: int) -> "Panels":
         parts = self.select(np.repeat(np.arange(len(self.line)), n))

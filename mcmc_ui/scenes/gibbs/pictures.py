@@ -173,6 +173,18 @@ def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray)
         x, pdf, peak = density_curve(target.exact.marginal(axis), tuple(limits[axis]))
         layers.append(Line(x, pdf, color="target", name="exact"))
         top = max(peak, min(tallest, 2.5 * peak))
+    if burn_in:
+        is_early = PerStep([True, False], at=[0, 2 * burn_in + 1])
+        layers.append(
+            Text(
+                limits[axis].mean(),
+                0.15 * top,
+                "burn-in: not counted yet",
+                size=13,
+                color="muted",
+                shown=is_early,
+            )
+        )
     if axis == 1:  # the panel above has the legend
         layers = [dataclasses.replace(layer, name="") for layer in layers]
     name = target.variables[axis]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mcmc_core.targets.target import MAX_BOUND
 from mcmc_ui.scenes.check_draws import CheckSettings
-from mcmc_ui.scenes.plane_choice import PlaneSettings, plane_formula_setting, plane_target_setting
+from mcmc_ui.scenes.plane_choice import PlaneOnlySettings, plane_formula_setting, plane_target_setting
 from mcmc_ui.settings import choice, mistake, number, slider
 
 MAX_PAGE_SWEEPS = 10_000
@@ -15,7 +15,7 @@ _START_HELP = "Where both samplers begin. A click on either plot sets it too."
 
 
 @dataclass(frozen=True)
-class GibbsSettings(PlaneSettings, CheckSettings):
+class GibbsSettings(PlaneOnlySettings, CheckSettings):
     target: str = plane_target_setting("gaussian", resets=_START)
     formula: str = plane_formula_setting(resets=_START)
     scan: str = choice(
