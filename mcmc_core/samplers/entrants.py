@@ -65,15 +65,16 @@ class Spending:
 def spend(entrant: Entrant, target: Target, budget: int, start: Floats, seed: int) -> Spending:
     """Run for as many steps as the budget allows.
 
-    What a step will cost is not always known beforehand. So trial runs find the length of the warm-up, and then
-    the run is lengthened until it overspends, and cut back. A longer run begins like a shorter one.
+    What a step will cost is not always known beforehand. So trial runs find the length of the warm-up, and
+    then the run is lengthened until it overspends, and cut back. A longer run begins like a shorter one.
     """
 
     def trial(n_steps: int, n_warm: int) -> tuple[Any, Ints]:
         run = entrant.run(target, n_steps, n_warm, start, seed)
         return run, run.evaluations.sum(axis=0).cumsum()
 
-    n_warm, goal, costs = _FIRST_TRY, WARM_UP * budget, {}
+    n_warm, goal = _FIRST_TRY, WARM_UP * budget
+    costs: dict[int, int] = {}
     while n_warm not in costs and len(costs) < 10:
         costs[n_warm] = cost = int(trial(n_warm + 1, n_warm)[1][n_warm - 1])
         if not 0.95 < cost / goal < 1.05:

@@ -24,7 +24,7 @@ from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed
 from mcmc_core.samplers.adaptive import BEST_SCALE
-from mcmc_core.samplers.plan import Plan, dimension_of
+from mcmc_core.samplers.plan import Plan, Record, dimension_of
 from mcmc_core.samplers.record import ProposalRun
 from mcmc_core.samplers.tuning import first_step_size
 from mcmc_core.samplers.vectors import add_into, copy_into, draw_normal
@@ -107,7 +107,7 @@ def differential_evolution(
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt=0, usual_n_adapt=0)
     starts, n_tries = _scattered(target, plan.starts, plan.rngs[1])
     plan = dataclasses.replace(plan, starts=starts)
-    record = plan.proposal_record() | {"partners": plan.table(2, dtype=np.int16)}
+    record: Record = plan.proposal_record() | {"partners": plan.table(2, dtype=np.int16)}
     noise = NOISE * float(starts.std(axis=0).min())
     target.run(evolution_loop, starts.copy(), plan.rngs[0], gamma, noise, tuple(record.values()))
     return EvolutionRun(**record, **plan.fields(cost=1, setup=1 + n_tries))

@@ -32,7 +32,7 @@ from mcmc_core.samplers.leapfrog import (
     walls_of,
 )
 from mcmc_core.samplers.paths import PathRun
-from mcmc_core.samplers.plan import Plan
+from mcmc_core.samplers.plan import Plan, Record
 from mcmc_core.samplers.record import ProposalRun
 from mcmc_core.samplers.tuning import chance, checked_goal, first_step_size, nudged
 from mcmc_core.samplers.vectors import copy_into, draw_normal
@@ -103,14 +103,14 @@ def hmc(
     n_adapt: int | None = None,
     acceptance_goal: float = 0.9,
 ) -> HamiltonianRun:
-    """Each path's step size is uniform within the share ``jitter`` of ``step_size``, which by default is tuned."""
+    """Each path's step is uniform within the share ``jitter`` of ``step_size``, which is tuned if None."""
     eps, usual = first_step_size(step_size, 0.2)
     goal = checked_goal(acceptance_goal)
     L = checks.count("The number of leapfrog steps", n_leapfrog, high=MAX_LEAPFROG)
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual)
     work = L * plan.n_steps * plan.starts.size
     checks.count("Leapfrog steps × steps × chains × dimensions", work, high=MAX_LEAPFROG_WORK)
-    record = plan.proposal_record() | {
+    record: Record = plan.proposal_record() | {
         "scales": plan.table(target.dim) + 1,
         "momenta": plan.table(target.dim),
         "reach": plan.table(2, dtype=np.int64),

@@ -21,7 +21,7 @@ from mcmc_core.accept import accepts
 from mcmc_core.arrays import Bools, Floats
 from mcmc_core.compiled import inlined, kernel
 from mcmc_core.randomness import Seed
-from mcmc_core.samplers.plan import Plan
+from mcmc_core.samplers.plan import Plan, Record
 from mcmc_core.samplers.record import ProposalRun
 from mcmc_core.samplers.tuning import chance, checked_goal, first_step_size, nudged
 from mcmc_core.samplers.vectors import add_into, copy_into, draw_normal, squared_length
@@ -93,7 +93,7 @@ def mala(
     eps, usual = first_step_size(step_size, 0.5)
     goal = checked_goal(acceptance_goal)
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual)
-    record = plan.proposal_record() | {
+    record: Record = plan.proposal_record() | {
         "centres": plan.table(target.dim),
         "centres_back": plan.table(target.dim),
         "log_hastings": plan.table(),

@@ -1,6 +1,7 @@
 """A frictionless puck on the surface ``-log p~``, simulated by leapfrog steps.
 
-With position ``x`` and momentum ``r``, its energy is ``H = -log p~(x) + |r|^2 / 2``. A step of size ``eps`` is
+With position ``x`` and momentum ``r``, its energy is ``H = -log p~(x) + |r|^2 / 2``. A step of size ``eps``
+is
 
     r += (eps / 2) grad log p~(x),    x += eps r,    r += (eps / 2) grad log p~(x).
 
@@ -65,7 +66,7 @@ def _slide(puck: Floats, eps: float, scale: Floats, walls: Floats) -> None:
 
 @kernel
 def longest_step(scale: Floats, walls: Floats) -> float:
-    """A limit for tuning: on a flat floor between walls no step has any error, and they would grow for ever."""
+    """A limit for tuning: on a flat floor between walls, steps have no error and would grow for ever."""
     longest = math.inf
     for i in range(len(scale)):
         longest = min(longest, (walls[i, 1] - walls[i, 0]) / (4 * scale[i]))

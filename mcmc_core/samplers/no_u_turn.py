@@ -1,12 +1,13 @@
 """The No-U-Turn sampler (NUTS): Hamiltonian Monte Carlo that finds its own path length and step size.
 
-The path doubles again and again, forwards or backwards in time at random, until its ends ``-`` and ``+`` start
-to come closer: ``(x+ - x-) . r- < 0`` or ``(x+ - x-) . r+ < 0``. A new half that has such a U-turn within it, or
-diverges, is thrown away whole, which keeps the choice of path reversible. Otherwise it offers one of its points,
-picked by the weights ``exp(-H)``, and the draw moves there with probability ``min(1, W_new / W_old)``, the ratio
-of the two halves' total weights.
+The path doubles again and again, forwards or backwards in time at random, until its ends ``-`` and ``+``
+start to come closer: ``(x+ - x-) . r- < 0`` or ``(x+ - x-) . r+ < 0``. A new half that has such a U-turn
+within it, or diverges, is thrown away whole, which keeps the choice of path reversible. Otherwise it offers
+one of its points, picked by the weights ``exp(-H)``, and the draw moves there with probability
+``min(1, W_new / W_old)``, the ratio of the two halves' total weights.
 
-Hoffman and Gelman (2014), algorithm 6, with the weights of Betancourt (2017), appendix A, in place of a slice.
+Hoffman and Gelman (2014), algorithm 6, with the weights of Betancourt (2017), appendix A, in place of a
+slice.
 """
 
 import itertools
@@ -115,9 +116,10 @@ def new_half(
 ) -> tuple[int, int, int, float, int, float, float]:
     """Move ``end`` on by up to ``2^depth`` leapfrog steps, and pick one of the new points into ``offer``.
 
-    The half is a binary tree: every aligned stretch of 2, 4, 8... points is checked for a U-turn once complete,
-    and ``firsts[k]`` holds the first point of the open stretch of ``2^k``. Returns the ending, the steps taken,
-    the length of the stretch that turned, the log weight, the offer's step and log p~, and the sum of ``A``.
+    The half is a binary tree: every aligned stretch of 2, 4, 8... points is checked for a U-turn once
+    complete, and ``firsts[k]`` holds the first point of the open stretch of ``2^k``. Returns the ending, the
+    steps taken, the length of the stretch that turned, the log weight, the offer's step and log p~, and the
+    sum of ``A``.
     """
     log_w, leap, log_p_offer, acceptance = -math.inf, 0, 0.0, 0.0
     for n in range(1, (1 << depth) + 1):
@@ -170,7 +172,7 @@ def nuts(
     max_depth: int = 10,
     learn_scales: bool = True,
 ) -> NutsRun:
-    """While adapting, tune the step size and, with ``learn_scales``, measure each coordinate in its own sd."""
+    """Adapting tunes the step size and, with ``learn_scales``, measures each coordinate in its own sd."""
     first_eps, usual = first_step_size(step_size, 0.25)
     goal = checked_goal(acceptance_goal)
     max_depth = checks.count("The most doublings", max_depth, high=MAX_DEPTH)
@@ -180,7 +182,8 @@ def nuts(
     cuts = [round(share * plan.n_adapt) for share in _WINDOWS] if learn_scales and plan.n_adapt >= 100 else []
 
     for c, chain_rng in enumerate(plan.rngs):
-        x, eps, scale = plan.starts[c], first_eps, np.ones(target.dim)
+        x, eps = plan.starts[c], first_eps
+        scale: Floats = np.ones(target.dim)
         for begin, end in itertools.pairwise([0, *cuts, plan.n_steps]):
             record["scales"][c, begin:end] = scale
             rows = tuple(table[c, begin:end] for table in record.values())

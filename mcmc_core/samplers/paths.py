@@ -1,6 +1,7 @@
 """The record of a sampler that follows leapfrog paths.
 
-A path is fixed by its start, momentum and step size. So a run keeps only those, and retraces a path on request.
+A path is fixed by its start, momentum and step size. So a run keeps only those, and retraces a path on
+request.
 """
 
 from dataclasses import dataclass

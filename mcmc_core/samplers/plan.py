@@ -1,7 +1,7 @@
 """What every sampler does before its loop: check the arguments, place the chains, and lay out the record."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,8 @@ from mcmc_core.starts import starting_points
 from mcmc_core.targets.target import Target
 
 USUAL_ADAPTATION = 500  # steps
+
+Record: TypeAlias = dict[str, Any]  # a run's tables, by the names of its fields
 
 
 def dimension_of(target: Target) -> int:
@@ -54,7 +56,7 @@ class Plan:
         """Zeros, as (chain, step, *shape)."""
         return np.zeros((len(self.starts), self.n_steps, *shape), dtype)
 
-    def proposal_record(self, *shape: int) -> dict[str, NDArray[Any]]:
+    def proposal_record(self, *shape: int) -> Record:
         """Tables for ``shape`` Metropolis decisions at each step, in the order that the loops unpack."""
         return {
             "draws": self.table(*shape, self.target.dim),
@@ -65,14 +67,11 @@ class Plan:
             "step_sizes": self.table(*shape),
         }
 
-    def run(self, loop: Any, record: dict[str, NDArray[Any]], *settings: Any) -> list[Any]:
-        """Call ``loop(target, x, rng, n_adapt, *settings, record)`` for each chain, on its rows of the record."""
-        return [
-            self.target.run(
-                loop, x.copy(), rng, self.n_adapt, *settings, tuple(table[c] for table in record.values())
-            )
-            for c, (x, rng) in enumerate(zip(self.starts, self.rngs, strict=True))
-        ]
+    def run(self, loop: Any, record: Record, *settings: Any) -> None:
+        """Call ``loop(target, x, rng, n_adapt, *settings, record)`` on each chain's rows of the record."""
+        for c, (x, rng) in enumerate(zip(self.starts, self.rngs, strict=True)):
+            rows = tuple(table[c] for table in record.values())
+            self.target.run(loop, x.copy(), rng, self.n_adapt, *settings, rows)
 
     def fields(self, cost: Ints | int, setup: Ints | int) -> dict[str, Any]:
         """The fields that all runs share, given each step's evaluations and those made before the first."""

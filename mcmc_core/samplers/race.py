@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.comparison import significant
 from mcmc_core.diagnostics.convergence import MIN_DRAWS
 from mcmc_core.diagnostics.verdict import ENOUGH_ESS, Verdict
 from mcmc_core.errors import InputError
@@ -96,7 +97,8 @@ class SamplerRace:
         if not self.ranking:
             return Verdict("unreliable", f"No sampler wins: {faults}. Try a larger budget or other samplers.")
         best, *rest = self.ranking
-        sentence = f"{best.title} wins, with {1000 * best.ess_per_evaluation:.3g} effective draws for every 1,000 evaluations"
+        rate = significant(1000 * best.ess_per_evaluation)
+        sentence = f"{best.title} wins, with {rate} effective draws for every 1,000 evaluations"
         if rest and best.ess < CLOSE * rest[0].ess:
             sentence += f", though {rest[0].title} is so close that another seed may reverse them"
         elif rest:
@@ -151,7 +153,8 @@ def _lane(key: str, target: Target, start: Floats, checkpoints: Ints, seed: int)
     budget = int(checkpoints[-1])
     run = spend(ENTRANTS[key], target, budget, start, seed)
     counts = np.searchsorted(run.spent[run.n_warm :], checkpoints, side="right")
-    distance, shares = np.full(len(counts), np.nan), np.zeros((len(counts), 0))
+    distance: Floats = np.full(len(counts), np.nan)
+    shares: Floats = np.zeros((len(counts), 0))
     if target.has_exact:
         distance = running_distance(run.kept, target, counts)
         shares = running_mode_shares(run.kept, target, counts)

@@ -36,7 +36,7 @@ class Review:
             unwarned = f", although R-hat is {rhat:.2f}" if rhat < 1.05 else ""
             return Verdict(
                 "disagrees",
-                f"This run {self.missed_text}, and with that {self.missed_mass:.0%} of the mass{unwarned}{advice}",
+                f"This run {self.missed_text}, or {self.missed_mass:.0%} of the mass{unwarned}{advice}",
             )
         if self.n_divergent and verdict.trusted and all(d.exact is None for d in self.moments):
             return Verdict(

@@ -1,7 +1,8 @@
 """Efficiency against dimension, on a Gaussian.
 
-To keep its acceptance rate as the dimension ``d`` grows, each sampler must shorten its steps. An effective draw
-then costs a random walk about ``d`` evaluations, MALA ``d^(1/3)``, and Hamiltonian Monte Carlo ``d^(1/4)``.
+To keep its acceptance rate as the dimension ``d`` grows, each sampler must shorten its steps. An effective
+draw then costs a random walk about ``d`` evaluations, MALA ``d^(1/3)``, and Hamiltonian Monte Carlo
+``d^(1/4)``.
 
 Roberts, Gelman and Gilks (1997); Roberts and Rosenthal (1998); Beskos, Pillai, Roberts, Sanz-Serna and
 Stuart (2013).
@@ -56,7 +57,7 @@ class Scaling:
         return LIMITING_SLOPES.get(key) if self.correlation == 0 else None
 
     def slope(self, key: str) -> float:
-        """The power of ``d`` that the efficiency follows from five dimensions up; NaN if too few runs mixed."""
+        """The power of ``d`` that the efficiency follows from ``d = 5``; NaN if too few runs mixed."""
         used = self.mixed[key] & (self.dims >= 5)
         if used.sum() < 2:
             return math.nan
@@ -99,7 +100,7 @@ def checked_dimensions(dims: ArrayLike) -> Ints:
 
 
 def _entrant(key: str, dim: int) -> Entrant:
-    """HMC gets as many leapfrog steps as keep its path equally long, while the steps shrink like ``d^(-1/4)``."""
+    """HMC gets enough leapfrog steps to keep its path's length, as the steps shrink like ``d^(-1/4)``."""
     return (
         replace(ENTRANTS[key], options={"n_leapfrog": round(2 * dim**0.25)})
         if key == "hmc"
@@ -108,7 +109,7 @@ def _entrant(key: str, dim: int) -> Entrant:
 
 
 def _typical_ess(draws: Floats) -> float:
-    """The ESS of ``x`` or of ``|x|``, whichever is less: a chain that swings from ``x`` to ``-x`` learns no spread."""
+    """The lower ESS of ``x`` and ``|x|``: a chain that swings from ``x`` to ``-x`` learns no spread."""
     if draws.shape[1] < MIN_DRAWS:
         return math.nan
     coordinates = np.moveaxis(draws[:, :, :_N_AXES], 2, 0)

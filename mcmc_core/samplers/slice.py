@@ -20,7 +20,7 @@ from mcmc_core.arrays import Floats, Ints
 from mcmc_core.chains import MAX_RECORDED
 from mcmc_core.compiled import inlined, kernel
 from mcmc_core.randomness import Seed
-from mcmc_core.samplers.plan import Plan
+from mcmc_core.samplers.plan import Plan, Record
 from mcmc_core.samplers.record import SamplerRun
 from mcmc_core.samplers.tuning import first_step_size, within_limits
 from mcmc_core.samplers.vectors import copy_into
@@ -123,7 +123,7 @@ def slice_sample(
     width, usual = first_step_size(step_size, 1.0)
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual)
     streams = copy.deepcopy(plan.rngs)
-    record = {
+    record: Record = {
         "draws": plan.table(target.dim),
         "widths": plan.table(target.dim),
         "n": plan.table(dtype=np.int64),

@@ -1,11 +1,12 @@
 """Parallel tempering: hot copies of the target cross its valleys, and hand their finds down a ladder.
 
-The rung at temperature ``T`` makes a random walk on ``p~^(1/T)``, which is flatter the hotter it is. After each
-walk, neighbouring rungs ``k`` and ``k + 1`` propose to swap states, and accept with probability
+The rung at temperature ``T`` makes a random walk on ``p~^(1/T)``, which is flatter the hotter it is. After
+each walk, neighbouring rungs ``k`` and ``k + 1`` propose to swap states, and accept with probability
 
     A = min(1, [p~(x_k+1) / p~(x_k)] ^ (1/T_k - 1/T_k+1)).
 
-Only the rung at ``T = 1`` gives draws. Even and odd pairs take turns, which keeps a state moving the same way.
+Only the rung at ``T = 1`` gives draws. Even and odd pairs take turns, which keeps a state moving the same
+way.
 
 Geyer (1991); the alternating swaps are from Okabe, Kawata, Okamoto and Mikami (2001).
 """
@@ -23,7 +24,7 @@ from mcmc_core.accept import accepts
 from mcmc_core.arrays import Bools, Floats
 from mcmc_core.compiled import kernel
 from mcmc_core.randomness import Seed
-from mcmc_core.samplers.plan import Plan, dimension_of
+from mcmc_core.samplers.plan import Plan, Record, dimension_of
 from mcmc_core.samplers.record import SamplerRun
 from mcmc_core.samplers.tuning import chance, first_step_size, nudged, walk_goal
 from mcmc_core.samplers.vectors import add_into, copy_into, draw_normal
@@ -73,7 +74,7 @@ def tempering_loop(
 
 @dataclass(frozen=True, eq=False)
 class TemperingRun(SamplerRun):
-    """Each chain is a whole ladder, and ``draws`` is its coldest rung. Pair ``k`` is rungs ``k`` and ``k + 1``."""
+    """A chain is a whole ladder, and ``draws`` its coldest rung. Pair ``k`` is rungs ``k`` and ``k + 1``."""
 
     temperatures: Floats  # (rung,)
     ladder: Floats  # (chain, step, rung, dim), after the swaps
@@ -133,7 +134,7 @@ def parallel_tempering(
     dim = dimension_of(target)
     sigma, usual = first_step_size(step_size, 1 / math.sqrt(dim))
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual, width=n_rungs * dim)
-    record = plan.proposal_record(n_rungs) | {
+    record: Record = plan.proposal_record(n_rungs) | {
         "swap_log_ratio": plan.table(n_rungs - 1) + np.nan,
         "swap_u": plan.table(n_rungs - 1) + np.nan,
         "swapped": plan.table(n_rungs - 1, dtype=bool),

@@ -10,7 +10,9 @@ from mcmc_core.accept import acceptance_probability
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.samplers.leapfrog import INNER_U_TURN, SOUND
 from mcmc_core.samplers.paths import PathRun, Paths
-from mcmc_core.samplers.plan import Plan
+from mcmc_core.samplers.plan import Plan, Record
+
+_WAYS: Ints = np.array([-1, 1])  # backwards and forwards
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class NutsRun(PathRun):
     picks: Ints  # the draw so far, in leapfrog steps from the start
 
     @staticmethod
-    def tables(plan: Plan, max_depth: int) -> dict[str, NDArray[Any]]:
+    def tables(plan: Plan, max_depth: int) -> Record:
         """The empty record, in the order that the loop unpacks."""
         dim = plan.target.dim
         return {
@@ -82,10 +84,10 @@ class NutsRun(PathRun):
         direction, origin = self.directions[c, step, k].astype(int), paths.origin[step, None]
         ending = np.where(k + 1 == self.depths[c, step], self.ending[c, step], SOUND)
 
-        added = (self.directions[c, :, :, None] == [-1, 1]) * 2 ** np.arange(self.u.shape[2])[:, None]
+        added = (self.directions[c, :, :, None] == _WAYS) * 2 ** np.arange(self.u.shape[2])[:, None]
         planned = added.cumsum(axis=1)[step, k]
-        old = origin + [-1, 1] * (planned - added[step, k])
-        whole = origin + [-1, 1] * np.minimum(planned, self.reach[c, step])
+        old = origin + _WAYS * (planned - added[step, k])
+        whole = origin + _WAYS * np.minimum(planned, self.reach[c, step])
         tip = np.where(direction > 0, whole[:, 1], whole[:, 0])
         inner = np.sort(np.column_stack([tip, tip - direction * (self.turn_span[c, step] - 1)]), axis=1)
         checked = np.where((ending == INNER_U_TURN)[:, None], inner, whole)

@@ -62,7 +62,7 @@ def nudged(step_size: float, miss: float, memory: Floats) -> float:
 
 @jitable
 def dual_average(first: float, miss: float, memory: Floats) -> tuple[float, float]:
-    """The next step size to try, and the smoothed one to keep at the end. ``memory`` is three numbers, at first 0.
+    """The next step size to try, and a smoothed one to keep. ``memory`` is three numbers, at first 0.
 
     The log step size is the sum of all misses so far, weighed down as they grow in number.
     """

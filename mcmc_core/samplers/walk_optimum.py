@@ -1,9 +1,9 @@
 """The acceptance rate at which a random walk moves furthest, on standard normals in ``d`` dimensions.
 
 Progress is the mean squared jump, counting 0 for a rejection. A step of length ``R`` changes ``log p~`` by a
-normal amount with mean ``-R^2 / 2`` and variance ``R^2``, so it is accepted with probability ``2 Phi(-R / 2)``.
-Averaging over ``R = sigma chi_d`` gives the exact curves. As ``d`` grows the best ``sigma`` nears
-``2.38 / sqrt(d)``, and its acceptance rate falls from 0.44 to 0.234.
+normal amount with mean ``-R^2 / 2`` and variance ``R^2``, so it is accepted with probability
+``2 Phi(-R / 2)``. Averaging over ``R = sigma chi_d`` gives the exact curves. As ``d`` grows the best
+``sigma`` nears ``2.38 / sqrt(d)``, and its acceptance rate falls from 0.44 to 0.234.
 
 Roberts, Gelman and Gilks (1997), "Weak convergence and optimal scaling of random walk Metropolis algorithms".
 """
@@ -34,7 +34,7 @@ _CURVE = np.geomspace(0.02, 200, 160)
 
 
 def exact_walk(dim: int, sigma: Floats) -> tuple[Floats, Floats]:
-    """The acceptance rate and the mean squared jump. A normal over a chi is Student's t, whence the closed form."""
+    """The acceptance rate and mean squared jump, in closed form as a normal over a chi is Student's t."""
     rate = 2 * stdtr(dim, -sigma * math.sqrt(dim) / 2)
     return rate, sigma**2 * dim * 2 * stdtr(dim + 2, -sigma * math.sqrt(dim + 2) / 2)
 

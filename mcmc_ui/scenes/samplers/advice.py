@@ -38,9 +38,9 @@ def further_notes(s: Any, run: Any, review: Review) -> list[Note]:
         cure = "A higher acceptance goal" if s.tuned else "A smaller step size"
         notes.append(
             Note(
-                f"{review.n_divergent:,} of the paths diverged after the warm-up, first at step {first:,}. The triangles "
-                "mark where the target curves too sharply for the step, and the chain may visit those places too "
-                f"seldom. {cure} helps, and so does reparameterising.",
+                f"{review.n_divergent:,} of the paths diverged after the warm-up, first at step {first:,}. "
+                "The triangles mark where the target curves too sharply for the step, and the chain may "
+                f"visit those places too seldom. {cure} helps, and so does reparameterising.",
                 "info" if run.target.has_exact and review.verdict().trusted else "warning",
                 Button(
                     "Watch the first divergence", {"slow_from": first, "step": first}, "Then step forward."
@@ -50,16 +50,18 @@ def further_notes(s: Any, run: Any, review: Review) -> list[Note]:
     if s.sampler == "nuts" and run.share_cut_short > _OFTEN_CUT_SHORT:
         notes.append(
             Note(
-                f"{run.share_cut_short:.0%} of the paths were cut short before they turned, so the chain moves less far than it could."
+                f"{run.share_cut_short:.0%} of the paths were cut short before they turned, "
+                "so the chain moves less far than it could."
             )
         )
     if s.sampler == "tempering" and (rates := run.swap_rates).min() < _FEW_SWAPS:
         cold, hot = run.temperatures[rates.argmin() :][:2]
         notes.append(
             Note(
-                f"The rungs at T = {cold:.3g} and {hot:.3g} accept only {rates.min():.1%} of their swaps, so little comes "
-                "down the ladder. Add rungs or lower the hottest temperature. Heated, a target with heavy tails has no "
-                "finite area, and those rungs wander off for good.",
+                f"The rungs at T = {cold:.3g} and {hot:.3g} accept only {rates.min():.1%} of their swaps, "
+                "so little comes down the ladder. Add rungs or lower the hottest temperature. "
+                "Heated, a target with heavy tails has no finite area, "
+                "and those rungs wander off for good.",
                 "warning",
             )
         )

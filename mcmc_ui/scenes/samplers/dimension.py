@@ -1,4 +1,4 @@
-"""The two views that raise the dimension: each sampler's efficiency, and a random walk's best acceptance rate."""
+"""The views that raise the dimension: each sampler's efficiency, and a walk's best acceptance rate."""
 
 from typing import Any
 
@@ -80,8 +80,8 @@ def efficiency_scene(s: Any, scaling: Scaling) -> Scene:
 
 def efficiency_notes(s: Any, scaling: Scaling) -> list[Note]:
     slope = Note(
-        "A slope of −1 means that twice the dimension costs twice the evaluations. The warm-up is not charged here, "
-        "and ESS is that of x or of |x|, whichever is less."
+        "A slope of −1 means that twice the dimension costs twice the evaluations. "
+        "The warm-up is not charged here, and ESS is that of x or of |x|, whichever is less."
     )
     unmixed = [
         f"{RACERS[key]} from d = {scaling.dims[~mixed][0]}"
@@ -90,7 +90,7 @@ def efficiency_notes(s: Any, scaling: Scaling) -> list[Note]:
     ]
     if not unmixed:
         return [Note("Every run was long enough for its ESS to be measured.", "good"), slope]
-    text = f"Some runs were too short to measure ({'; '.join(unmixed)}). Their rings probably flatter them: raise the budget."
+    text = f"Too short to measure: {'; '.join(unmixed)}. The rings probably flatter them: raise the budget."
     return [Note(text, "warning"), slope]
 
 
@@ -158,7 +158,7 @@ def acceptance_scene(s: Any, sweep: AcceptanceSweep) -> Scene:
         [
             Caption("A random walk on standard normals tries ten step sizes in each dimension."),
             Caption(
-                "At d = <<d>> the exact best rate is <<exact:%>>. Dots are runs, and dashed curves are exact.",
+                "At d = <<d>> the exact best rate is <<exact:%>>. Dots are runs; dashes are exact.",
                 formula,
             ),
         ],
@@ -166,15 +166,16 @@ def acceptance_scene(s: Any, sweep: AcceptanceSweep) -> Scene:
         {"d": PerStep(dims), "best": PerStep(best), "exact": PerStep(sweep.exact_best)},
         widths=(3, 2),
         step_name="size",
-        description="The mean squared jump against the acceptance rate, and the best rate against the dimension.",
+        description="The jump against the acceptance rate, and the best rate against the dimension.",
     )
 
 
 def acceptance_notes(s: Any, sweep: AcceptanceSweep) -> list[Note]:
     return [
         Note(
-            "Short steps are nearly all accepted and go nowhere; long ones are nearly all rejected. The peak between "
-            "is broad, so its place is measured only roughly, and any rate from 15% to 40% does nearly as well."
+            "Short steps are nearly all accepted and go nowhere; long ones are nearly all rejected. "
+            "The peak between is broad, so its place is measured only roughly. In many dimensions, "
+            "any rate from 15% to 40% does nearly as well."
         )
     ]
 

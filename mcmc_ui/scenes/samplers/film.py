@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from mcmc_ui.player import Caption, Layer, Panel, PerStep, Pick
 
 _SLOW_FRAMES = 120
-_MOST_ITEMS = 101  # of one path in one frame
+_MOST_ITEMS = 400_000  # of one layer, over all frames
 
 
 class Film:
@@ -36,11 +36,11 @@ class Film:
         return PerStep(np.asarray(values)[self.step])
 
     def stretches(self, first: np.ndarray, last: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
-        """Indices from ``first`` to ``last`` for each frame, and the keywords that show each in its frame alone.
+        """Indices from ``first`` to ``last`` for each frame, and keywords that show each in its frame.
 
         A very long stretch is thinned, and keeps its ends.
         """
-        counts = np.clip(last - first + 1, 0, _MOST_ITEMS)
+        counts = np.clip(last - first + 1, 0, _MOST_ITEMS // len(first))
         frame = np.repeat(np.arange(len(counts)), counts)
         place = np.arange(len(frame)) - (counts.cumsum() - counts)[frame]
         index = first[frame] + place * (last - first)[frame] // np.maximum(counts - 1, 1)[frame]
@@ -57,13 +57,13 @@ class Mechanism:
     captions: Sequence[Caption]
     caption: np.ndarray  # for each frame
     slots: Mapping[str, Any]
-    here: np.ndarray | None = None  # (frame, dim): the marked point, if not the chain's latest draw
+    here: np.ndarray | None = None  # (frame, dim): the marked point, if not where the step began
     below: Panel | None = None  # under the target, in one dimension
     trace: Sequence[Layer] = ()
 
 
 def outcome_of(accepted: np.ndarray) -> tuple[Pick, Pick]:
-    """The colour and the shape of a proposal, from 0 (rejected), 1 (accepted) or 2 (undecided) for each frame."""
+    """A proposal's colour and shape, from each frame's 0 (rejected), 1 (accepted) or 2 (undecided)."""
     index = PerStep(accepted)
     return Pick(("rejected", "accepted", "proposal"), index), Pick(("cross", "ring", "ring"), index)
 

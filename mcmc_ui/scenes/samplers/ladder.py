@@ -39,15 +39,16 @@ def replay(run: TemperingRun, stage: Stage, slow_from: int) -> Mechanism:
     }
     # Only the slow frames show walks, so only they are sent.
     row = np.where(is_walk, is_walk.cumsum() - 1, -1)
-    old, new = (
-        [PerStep(values, row=row) for values in stage.place(table[0, t[is_walk]])]
+    x0, y0, x1, y1 = (
+        PerStep(values, row=row)
         for table in (run.before_walk, run.proposed)
+        for values in stage.place(table[0, t[is_walk]])
     )
     cold, hot = walked[np.arange(len(t)), pair], walked[np.arange(len(t)), pair + 1]
     accepted = np.where(is_walk, run.accepted[0, t, 0], run.swapped[0, t, pair])
     verdict = Pick(("rejected", "accepted"), PerStep(accepted))
     layers: list[Layer] = [
-        Segments(*old, *new, arrow=True, **moves),
+        Segments(x0, y0, x1, y1, arrow=True, **moves),
         Segments(
             *stage.moving(cold), *stage.moving(hot), dash="dash", color=verdict, shown=PerStep(~is_walk)
         ),
@@ -100,7 +101,8 @@ def _captions(stage: Stage) -> list[Caption]:
         "= <<A>>",
     ]
     swap = [
-        r"A = \min\left(1, \frac{\tilde p(x_\text{hot})}{\tilde p(x_\text{cold})}\right)^{1/T_\text{cold} - 1/T_\text{hot}}",
+        r"A = \min\left(1, \frac{\tilde p(x_\text{hot})}{\tilde p(x_\text{cold})}\right)"
+        r"^{1/T_\text{cold} - 1/T_\text{hot}}",
         r"= \min\left(1, \frac{<<new_p:exp>>}{<<old_p:exp>>}\right)^{1/<<cold>> - 1/<<hot>>}",
         "= <<A>>",
     ]

@@ -39,7 +39,7 @@ class Track:
         self.origin = paths.origin[film.step]
         self.x, self.y = stage.place(paths.x)
         if not stage.is_flat:
-            self.y = np.nan_to_num(paths.r[:, 0]).clip(-1e3, 1e3)
+            self.y = np.nan_to_num(paths.r[:, 0]).clip(-1e3, 1e3).astype(np.float32)
 
     def at(self, points: np.ndarray) -> tuple[PerStep, PerStep]:
         return PerStep(self.x[points]), PerStep(self.y[points])
@@ -58,7 +58,9 @@ class Track:
         way = sign * np.nan_to_num(self.paths.r[points]).clip(-9, 9) * scales
         way *= _ARROW / (scales / spans).max(axis=1, keepdims=True)
         tip = self.x[points] + way[:, 0], self.y[points] + (way[:, 1] if self.stage.is_flat else 0)
-        return Segments(*self.at(points), *map(PerStep, tip), 2.5, arrow=True, color="highlight", **style)
+        return Segments(
+            *self.at(points), PerStep(tip[0]), PerStep(tip[1]), 2.5, arrow=True, color="highlight", **style
+        )
 
     def flick(self) -> tuple[Caption, dict[str, Any]]:
         """The caption of a step's first frame, and the slots that both samplers use."""
@@ -81,17 +83,15 @@ class Track:
         ), slots
 
     def mechanism(self, layers: list[Layer], puck: np.ndarray, *parts: Any) -> Mechanism:
-        """Add the divergences, and put the paths in their panel. ``puck`` is each frame's point of interest."""
+        """Add the divergences, and put the paths in their panel. ``puck`` is each frame's chief point."""
         run, film, stage = self.run, self.film, self.stage
         steps, where = run.divergences(self.paths)
         style: dict[str, Any] = {"born": film.ends[steps], "color": "wrong", "shape": "triangle"}
         marks = Points(
             *stage.place(where), 5, outline="paper", width=1, name="divergence" * bool(len(steps)), **style
         )
-        here = run.current[0, film.step]
-        mechanism = Mechanism(
-            film, [marks, *layers], *parts, here=here, trace=[Points(steps + 1, -np.inf, 14, **style)]
-        )
+        mechanism = Mechanism(film, [marks, *layers], *parts)
+        mechanism = dataclasses.replace(mechanism, trace=[Points(steps + 1, -np.inf, 14, **style)])
         if stage.is_flat:
             return mechanism
         orbit = Panel(
@@ -247,7 +247,7 @@ def _tree(run: NutsRun, tree: Doublings, film: Film, first_row: np.ndarray) -> P
     fate = Pick(("rejected", "proposal"), np.isin(tree.ending[rows], (SOUND, U_TURN)))
 
     def bar(ends: np.ndarray, **style: Any) -> Rects:
-        left, right = (ends + [-0.45, 0.45]).astype(np.float32).T
+        left, right = (ends + np.array([-0.45, 0.45])).astype(np.float32).T
         return Rects(left, depth - 0.33, right, depth + 0.33, **alive, **style)
 
     layers = [

@@ -36,8 +36,8 @@ COLORS = ("series1", "series2", "series3", "series6")
 def scene(s: Any, race: SamplerRace) -> Scene:
     stage, lanes, n = Stage(race.target, race.start[None]), list(race.lanes.values()), len(race.checkpoints)
     tracks = [_track(lane, color, stage, race) for lane, color in zip(lanes, COLORS, strict=False)]
-    scores = [_distance(race), _modes(race)] if race.target.has_exact else []
-    scores = [*filter(None, scores), _efficiency(race)]
+    by_exact = [_distance(race), _modes(race)] if race.target.has_exact else []
+    scores = [*filter(None, by_exact), _efficiency(race)]
     slots: dict[str, Any] = {"spent": PerStep(race.checkpoints), "budget": s.budget}
     for lane in lanes:
         steps = np.searchsorted(lane.spent, race.checkpoints, side="right")
@@ -71,7 +71,7 @@ def scene(s: Any, race: SamplerRace) -> Scene:
         grid=" / ".join(rows),
         heights=(1.15, 1),
         step_name="round",
-        description="The draws of each sampler on the target, their distance from it, and their ESS per evaluation.",
+        description="Each sampler's draws, their distance from the target, and their ESS per evaluation.",
     )
 
 

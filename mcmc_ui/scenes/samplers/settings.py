@@ -28,7 +28,7 @@ SAMPLERS = {key: title for key, title in RACERS.items() if key not in ("metropol
     "nuts": "No-U-Turn (NUTS)",
 }
 # A cheap step does less, so those samplers need more of them.
-_USUAL_STEPS = {"adaptive": 8_000, "tempering": 8_000, "mala": 8_000, "slice": 4_000}
+_USUAL_STEPS = {"adaptive": 6_000, "tempering": 6_000, "mala": 6_000, "slice": 3_000}
 _START = ("start_x", "start_y")
 _START_HELP = "Where the run begins. A click on the target sets it too. One-dimensional targets have no y."
 
@@ -46,11 +46,11 @@ class SamplerSettings(PlaneSettings):
         SAMPLERS,
         "Sampler",
         "Whose mechanism to replay. How it works describes each.",
-        then=lambda s: {"n_steps": _USUAL_STEPS.get(s.sampler, 2_000)},
+        then=lambda s: {"n_steps": _USUAL_STEPS.get(s.sampler, 1_600)},
         resets=("tuned", "slow_from"),
     )
     n_steps: int = slider(
-        2_000, 20, MAX_PAGE_STEPS, "Steps", "Each step gives one draw for each chain.", log=True
+        1_600, 20, MAX_PAGE_STEPS, "Steps", "Each step gives one draw for each chain.", log=True
     )
     tuned: bool = toggle(
         True,
@@ -63,7 +63,7 @@ class SamplerSettings(PlaneSettings):
         0.001,
         100,
         "Step size",
-        "ε for MALA, HMC and NUTS; the width w for slices; γ for differential evolution; the coldest σ for tempering.",
+        "ε for MALA, HMC and NUTS; the slice's width w; evolution's γ; the coldest rung's σ.",
         log=True,
         when=lambda s: not s.tuned and s.sampler != "adaptive",
     )
@@ -94,7 +94,7 @@ class SamplerSettings(PlaneSettings):
         0.5,
         0.99,
         "Acceptance goal",
-        "The step size is tuned until this share is accepted. Higher means shorter steps and fewer divergences.",
+        "The step is tuned until this share is accepted. Higher means shorter steps and fewer divergences.",
         step=0.01,
         when=lambda s: s.tuned and s.sampler in ("hmc", "nuts"),
     )
@@ -108,11 +108,11 @@ class SamplerSettings(PlaneSettings):
         8, 1, 8, "Most doublings", "A path that has not turned by then is cut short.", when=_for("nuts")
     )
     warm_up: int = slider(
-        500,
+        400,
         0,
         MAX_PAGE_STEPS // 2,
         "Warm-up",
-        "The first steps, in which the sampler adapts. They are left out of estimates, and are at most half the run.",
+        "The first steps, at most half of the run. The sampler adapts in them, and estimates leave them out.",
         log=True,
     )
     slow_from: int = number(
@@ -146,7 +146,7 @@ class SamplerSettings(PlaneSettings):
         log=True,
     )
     climbers: tuple[str, ...] = choices(
-        ("metropolis", "mala", "hmc", "nuts"),
+        ("metropolis", "mala", "hmc"),
         RACERS,
         "Samplers",
         "Up to four.",
@@ -159,7 +159,7 @@ class SamplerSettings(PlaneSettings):
     dimension_budget: int = slider(
         20_000,
         5_000,
-        150_000,
+        100_000,
         "Budget",
         "Evaluations for each sampler in 100 dimensions. Fewer dimensions need fewer.",
         log=True,

@@ -1,5 +1,7 @@
 """The replay of slice sampling: a height, the interval stepping out, and then shrinking."""
 
+from typing import Any
+
 import numpy as np
 
 from mcmc_core.samplers.slice import FOUND, HEIGHT, SHRINK, STEP_OUT, STOP, SliceEvents, SliceRun
@@ -32,20 +34,30 @@ def replay(run: SliceRun, stage: Stage, slow_from: int) -> Mechanism:
         x, y = stage.place(point(along, frame))
         return x, y if stage.is_flat else np.exp(np.minimum(log_h[frame] - run.target.sketch.log_z, 700))
 
+    def moving(along: np.ndarray) -> tuple[PerStep, PerStep]:
+        x, y = on_slice(along)
+        return PerStep(x), PerStep(y)
+
     tried, alive = film.stretches(first + 1, now)
     kinds = events.kind[tried]
     marks = {"color": Pick(_COLORS, kinds), "shape": Pick(_SHAPES, kinds), "width": 2.5, **alive}
-    ends = [PerStep(value) for end in (events.left, events.right) for value in on_slice(end[now])]
     came_from = stage.moving(run.current[0, film.step])
     layers: list[Layer] = [
         Segments(*came_from, *stage.moving(before), width=1.5),
-        Segments(*stage.moving(before), *map(PerStep, on_slice(events.position[first])), dash="dot"),
-        Segments(*ends, width=5, color="proposal", opacity=0.8, name="interval"),
+        Segments(*stage.moving(before), *moving(events.position[first]), dash="dot"),
+        Segments(
+            *moving(events.left[now]),
+            *moving(events.right[now]),
+            width=5,
+            color="proposal",
+            opacity=0.8,
+            name="interval",
+        ),
         Points(*on_slice(events.position[tried], alive["born"] - 1), 6, **marks),
     ]
     is_found = events.kind[now] == FOUND
     counts = [np.cumsum(events.kind == kind) for kind in (STEP_OUT, SHRINK)]
-    slots = {
+    slots: dict[str, Any] = {
         "axis": Pick(run.names, PerStep(axis)),
         "at": PerStep(events.position[now]),
         "p": PerStep(events.log_p[now]),

@@ -23,11 +23,16 @@ class Stage:
     """In two dimensions a point stands on the contours. In one it rides on the density's curve."""
 
     def __init__(self, target: mc.Target, starts: np.ndarray, room: float = 0.0) -> None:
-        """The view holds the target's mass and the ``starts``, with the share ``room`` to spare on each side."""
+        """The view holds the target's mass and the ``starts``, with the share ``room`` to spare."""
         self.target, self.is_flat = target, target.dim == 2
         low, high = target.plot_range.T
         low, high = np.minimum(low, starts.min(axis=0)), np.maximum(high, starts.max(axis=0))
         self.limits = np.column_stack([low, high]) + np.outer(high - low, [-1, 1]) * (room + 0.03)
+        # Single precision halves the scene, and is enough unless the view is narrow for its distance from 0.
+        is_plain = (np.abs(self.limits).max(axis=1) < 100 * (high - low)) & (
+            np.abs(np.log10(high - low)) < 20
+        )
+        self._precision = np.float32 if is_plain.all() else np.float64
         self.top = 0.0
         if not self.is_flat:
             *self._curve, self.top = density_curve(target.sketch, tuple(self.limits[0]))
@@ -50,9 +55,8 @@ class Stage:
         """The panel's two coordinates for points of shape (..., dim)."""
         reach = self.limits + _FAR * np.diff(self.limits) * [-1, 1]
         x = np.clip(np.where(np.isnan(points), reach[:, 1], points), *reach.T)
-        if self.is_flat:
-            return x[..., 0], x[..., 1]
-        return x[..., 0], np.minimum(self.target.sketch.pdf(x[..., 0]), 1.25 * self.top)
+        y = x[..., 1] if self.is_flat else np.minimum(self.target.sketch.pdf(x[..., 0]), 1.25 * self.top)
+        return x[..., 0].astype(self._precision), y.astype(self._precision)
 
     def moving(self, points: np.ndarray) -> tuple[PerStep, PerStep]:
         """As ``place``, for a row of points in each frame."""
@@ -62,7 +66,7 @@ class Stage:
     def cloud(self, draws: np.ndarray, born: np.ndarray, color: str, name: str = "") -> Layer:
         """The (chain, step, dim) ``draws``, whose steps appear at ``born``: dots, or a histogram."""
         if not self.is_flat:
-            edges = np.linspace(*self.limits[0], _N_BINS + 1)
+            edges = np.linspace(self.limits[0, 0], self.limits[0, 1], _N_BINS + 1)
             bins = binned(draws[:, :, 0].T.ravel(), edges)
             return Histogram(edges, bins, born=born.repeat(len(draws)), color=color, name=name)
         x, y, born = self._thinned(draws, born, _MOST_DOTS)
@@ -84,7 +88,8 @@ class Stage:
     def normal(self, centres: np.ndarray, covariances: np.ndarray, **style: Any) -> Layer:
         """A normal distribution in each frame: the ellipse at one standard deviation, or a bell."""
         if self.is_flat:
-            return Ellipses(*self.moving(centres), *map(PerStep, ellipse_axes(covariances)), **style)
+            rx, ry, angle = map(PerStep, ellipse_axes(covariances))
+            return Ellipses(*self.moving(centres), rx, ry, angle, **style)
         return bell(PerStep(centres[:, 0]), PerStep(np.sqrt(covariances[:, 0, 0])), 0.35 * self.top, **style)
 
     def attempt(

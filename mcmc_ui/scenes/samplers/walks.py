@@ -1,4 +1,4 @@
-"""The replays of the samplers that make one proposal a step: adaptive Metropolis, MALA, differential evolution."""
+"""The replays with one proposal at a time: adaptive Metropolis, MALA and differential evolution."""
 
 import math
 from typing import Any
