@@ -19,12 +19,13 @@ def progress_meter() -> Iterator[Callable[..., None]]:
     Streamlit stops a script at its next element once a setting changes, so a report is also where an
     outdated run ends.
     """
-    meter, last_report = st.empty(), time.monotonic()
+    spinner, meter, last_report = st.empty(), st.empty(), time.monotonic()
 
     def progress(share: float, picture: Callable[[], Scene] | None = None) -> None:
         nonlocal last_report
         if time.monotonic() - last_report < REPORT_EVERY:
             return
+        spinner.empty()
         # A key may be used only once in a script, so the browser is told separately that these are one chart.
         with meter.container(key=f"lab-progress-{last_report}"):
             st.progress(min(max(share, 0.0), 1.0), f"Working: {share:.0%}. Changing a setting stops it.")
@@ -33,7 +34,7 @@ def progress_meter() -> Iterator[Callable[..., None]]:
         last_report = time.monotonic()
 
     try:
-        with st.spinner("Working…"):
+        with spinner, st.spinner("Working…"):
             yield progress
     finally:
         meter.empty()

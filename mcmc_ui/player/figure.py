@@ -28,6 +28,8 @@ def axis_layout(panel: Panel, letter: str) -> dict[str, Any]:
         layout["tickformat"] = ".4~%"
     elif axis.log and (decades := abs(layout["range"][1] - layout["range"][0])) >= 0.7:
         layout["dtick"] = int(decades // 6) + 1 if decades >= 1.7 else "D2"  # D2: ticks at 1, 2 and 5
+    if axis.log and not axis.percent and min(limits) >= 1e-4 and max(limits) < 1e6:
+        layout["tickformat"] = ",~r"  # 0.01 and 1,000, not powers of ten
     return layout
 
 

@@ -19,7 +19,7 @@ function gutter({ ctx, unit, font }, axis, upright) {
     const decimals = Math.max(0, 1 - Math.floor(Math.log10(Math.abs(high - low) / 1.5)));
     const digits = Math.max(...axis.range.map((limit) => limit.toFixed(Math.min(decimals, 9)).length));
     const tiny = Math.max(Math.abs(low), Math.abs(high)) < 1e-3;
-    const texts = axis.ticktext ?? ["0".repeat(axis.type === "log" ? 5 : tiny ? 8 : Math.min(Math.max(digits, 4), 11))];
+    const texts = axis.ticktext ?? ["0".repeat(axis.type === "log" ? 6 : tiny ? 8 : Math.min(Math.max(digits, 4), 11))];
     ticks = Math.max(...texts.map((text) => ctx.measureText(text).width)) + 6 * unit;
   }
   return ticks + (axis.title.text ? 22 : 2) * unit;

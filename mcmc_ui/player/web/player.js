@@ -9,6 +9,13 @@ import { Transport } from "./transport.js";
 
 const NARROW = 560; // pixels of width, below which the panels are stacked
 
+/** While a player fills the window, Streamlit's header and sidebar must not show through it. */
+function coverPage() {
+  const full = [...players].map(({ element }) => element).find((element) => element.isConnected && element.matches(".lab-full"));
+  document.body.classList.toggle("lab-covered", Boolean(full));
+  document.body.classList.toggle("lab-sidebar-shown", Boolean(full?.matches(".lab-with-controls")));
+}
+
 export class Player extends EventTarget {
   /**
    * Sends the events "pointer" (a click or stroke), "rest" (the playhead has stopped) and "drawn".
@@ -57,6 +64,7 @@ export class Player extends EventTarget {
   /** Fit the scene to the room and the theme, if either has changed. */
   layOut() {
     const { element, scene, stage } = this;
+    coverPage();
     if (!element.isConnected || !element.clientWidth) return;
     const narrow = element.clientWidth < NARROW;
     const dark = isDark(element);
@@ -121,6 +129,7 @@ export class Player extends EventTarget {
     const on = pinned ? !document.fullscreenElement : this.element.classList.toggle("lab-full");
     if (on) document.documentElement.requestFullscreen?.().catch(() => {}); // if refused, it still fills the window
     else if (document.fullscreenElement) document.exitFullscreen();
+    this.layOut();
   }
 
   toggleControls() {
@@ -135,6 +144,7 @@ export class Player extends EventTarget {
     this.resizes.disconnect();
     this.stage.destroy();
     players.delete(this);
+    coverPage();
   }
 }
 
