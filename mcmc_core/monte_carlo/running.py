@@ -53,7 +53,7 @@ def running_mean(values: Floats, weights: Floats | None = None) -> RunningEstima
 
 
 def mean_estimate(values: Floats, weights: Floats | None = None) -> Estimate:
-    """The last entry of ``running_mean``, without the work of the others."""
+    """``sum(w f)/sum(w)`` and its standard error; without weights, the mean and ``sd/sqrt(n)``."""
     n = len(values)
     shares = np.full(n, 1 / n) if weights is None else weights / weights.sum()
     centre = values[np.argmax(shares)]

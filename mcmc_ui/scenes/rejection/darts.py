@@ -184,7 +184,7 @@ def diagnostics(s: Any, trial: Trial) -> None:
             Line(x, chance, color="target", name="p̃(z)/kq(z)"),
         ],
         Axis("z", limits),
-        Axis("chance of being kept", (0, 1.1 * float(np.clip(np.nanmax(chance), 1, 4))), percent=True),
+        Axis("target ÷ envelope", (0, 1.1 * float(np.clip(np.nanmax(chance), 1, 4))), percent=True),
     )
     exact = run.exact_acceptance if run.target.has_exact else None
     rate = running_panel(run.running_acceptance, exact, "share kept", across="darts")
