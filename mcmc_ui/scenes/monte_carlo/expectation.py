@@ -35,7 +35,7 @@ _CAPTIONS = (
 def scene(s: Any, trial: Trial) -> Scene:
     run = trial.run
     target, steps, here = run.question.target, steps_of(run.draws), PerStep(run.draws)
-    limits = target.exact.plot_range
+    limits: tuple[float, float] = target.exact.plot_range
     edges = np.linspace(*limits, N_BINS + 1)
     x, pdf, top = density_curve(target.exact, limits)
     curve, f_limits = function_line(run.question, x)
