@@ -136,7 +136,7 @@ _ENTRIES = (
         "modes",
         "Separated modes",
         "Three hills that hold 50%, 30% and 20% of the mass, with deep valleys between them.",
-        "0.5*exp(-2*((x+4)^2 + (y+2)^2)) + 0.3*exp(-2*((x-4)^2 + (y+2)^2)) + 0.2*exp(-2*(x^2 + (y-4)^2))",
+        "0.5*e^(-2*((x+4)^2 + (y+2)^2)) + 0.3*e^(-2*((x-4)^2 + (y+2)^2)) + 0.2*e^(-2*(x^2 + (y-4)^2))",
     ),
     _fixed(
         "islands",

@@ -163,6 +163,12 @@ class CallableDensity(Density):
             result = self.function(x.copy())
         except OverflowError:  # the math module's way of saying what NumPy says with inf
             return -math.inf
+        except ValueError as error:  # and with NaN, as for log(0); its wording changed in Python 3.14
+            if not str(error).startswith(
+                ("math domain error", "expected a positive", "expected a nonnegative")
+            ):
+                raise
+            return -math.inf
         log_p = result if isinstance(result, float) else _numbers(result, 1, "The log-density")[0]
         return np.float64(log_p if log_p < math.inf else -math.inf)
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Function: TypeAlias = str | Formula | Callable[[Floats], ArrayLike]
 
 TRUSTED_ERROR = 1e-4  # an integral whose cautious error estimate is larger counts as unknown
+LOG_OF_ZERO = -1e3  # below this an expectation underflows to 0, however large its relative error
 
 
 class NotIntegrable(InputError):

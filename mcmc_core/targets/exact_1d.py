@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
 from mcmc_core.errors import InputError
-from mcmc_core.targets.exact import TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
+from mcmc_core.targets.exact import LOG_OF_ZERO, TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
@@ -111,9 +111,10 @@ class Exact1D(Exact):
         """The log of the weight's expectation; +inf if that is infinite."""
         if integral.ends.diverges.any() or integral.log_value[0] > 1e13:
             return math.inf
-        if integral.error[0] > TRUSTED_ERROR:
+        log_mean = float(integral.log_value[0]) - self.log_z
+        if integral.error[0] > TRUSTED_ERROR and log_mean > LOG_OF_ZERO:
             raise ExactUnknown
-        return float(integral.log_value[0]) - self.log_z
+        return log_mean
 
     def log_density(self, points: Floats) -> Floats:
         x = points[:, 0]

@@ -66,7 +66,8 @@ def _remedies(s: Any, target: mc.Target) -> tuple[str, str]:
 def _notes(s: Any, result: Any) -> list[Note]:
     (gibbs, ours), (rival, theirs) = result
     target = gibbs.target
-    verdicts = [mc.judge(*pair) for pair in zip((ours, theirs), _remedies(s, target), strict=True)]
+    means_first = [[*moments, correlation] for correlation, *moments in (ours, theirs)]
+    verdicts = [mc.judge(*pair) for pair in zip(means_first, _remedies(s, target), strict=True)]
     if s.simultaneous and verdicts[1].trusted and target.has_exact:
         # On a ring, say, the mistake leaves the correlation at 0. It takes the full check to see it.
         verdicts[1] = mc.check_draws(rival.draws, target, burn_in_of(s)).verdict

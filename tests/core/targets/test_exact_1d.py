@@ -229,6 +229,10 @@ def test_a_zero_that_falls_on_a_rung_hides_no_mass(root):
     assert weighted.z / target.exact.z == pytest.approx(2)
 
 
+def test_a_part_of_f_that_the_target_never_reaches_does_not_make_it_unknown():
+    assert mc.Target.from_formula("exp(-((x-1e6)/1e-3)^2)").exact.expectation("x") == pytest.approx(1e6)
+
+
 def test_an_f_that_is_undefined_on_the_target_is_refused():
     with pytest.raises(mc.InputError, match="undefined"):
         mc.catalogue_target("normal").exact.expectation("log(x)")
@@ -315,5 +319,7 @@ def test_support(text, support):
 def test_a_python_callable_has_exact_answers_too():
     narrow = mc.Target(lambda x: -((x[0] - 300) ** 2) / 2e-6)
     assert (narrow.exact.mean, narrow.exact.variance) == pytest.approx((300, 1e-6))
+    underflowing = mc.Target(lambda x: math.log(math.exp(-(x[0] ** 2))))
+    assert underflowing.exact.variance == pytest.approx(0.5)
     edged = mc.Target(lambda x: 2 * math.log(x[0] - 5) - x[0] if x[0] > 5 else -math.inf)
     assert (edged.exact.mean, edged.exact.variance) == pytest.approx((8, 3))
