@@ -94,9 +94,9 @@ from .mixtures.run import MixtureRun as MixtureRun
 from .mixtures.sampler import gmm_gibbs as gmm_gibbs
 from .mixtures.summary import co_clustering as co_clustering
 from .mixtures.summary import credible_intervals as credible_intervals
-from .mixtures.summary import mixture_verdict as mixture_verdict
 from .mixtures.tables import points_from_table as points_from_table
 from .mixtures.tables import with_clusters as with_clusters
+from .mixtures.verdict import mixture_verdict as mixture_verdict
 from .monte_carlo.darts import PiDarts as PiDarts
 from .monte_carlo.darts import darts_for_pi as darts_for_pi
 from .monte_carlo.dimensions import grid_against_monte_carlo as grid_against_monte_carlo
