@@ -9,14 +9,14 @@ from mcmc_ui.course import CHAPTERS
 from mcmc_ui.player.assets import PICTURES
 
 # The panels that stand for a page, where that is not its first alone.
-PANELS = {"mrf": [1, 3]}
+PANELS = {"mrf": [1, 3], "dbn": [-1]}
 
 # The chosen panels alone, side by side, without axes or headings.
 _THUMBNAIL = """({ player }, chosen) => {
   const bare = (axis) => ({ ...axis, visible: false });
   const unnamed = (layer) => ({ ...layer, name: "" });
   const { scene, stage } = player;
-  scene.panels = chosen.map((index) => scene.panels[index]).map(({ xaxis, yaxis, layers, ...panel }) => (
+  scene.panels = chosen.map((index) => scene.panels.at(index)).map(({ xaxis, yaxis, layers, ...panel }) => (
     { ...panel, title: "", xaxis: bare(xaxis), yaxis: bare(yaxis), layers: layers.map(unnamed) }
   ));
   scene.places.wide = chosen.map((_, at) => [at / chosen.length, 0, (at + 1) / chosen.length, 1]);
@@ -34,7 +34,7 @@ def main() -> None:
                 visit.open(slug).player.evaluate(_THUMBNAIL, PANELS.get(slug, [0]))
                 shot = visit.player.locator(".lab-stage").screenshot()
                 Image.open(io.BytesIO(shot)).save(PICTURES / f"{slug}-{theme}.webp", quality=80)
-        visit = Visit(browser, server.url).open("metropolis-hastings", step=1200)
+        visit = Visit(browser, server.url).open("metropolis-hastings", step=6000)
         visit.page.screenshot(path=ROOT / "docs" / "screenshot.png")
 
 

@@ -47,7 +47,7 @@ export class CaptionBox {
     const { content, element } = this;
     for (let percent = 115; ; percent -= 5) {
       content.style.fontSize = `${percent}%`;
-      const fits = content.offsetHeight <= element.clientHeight && content.scrollWidth <= content.clientWidth + 1;
+      const fits = content.offsetHeight <= 0.95 * element.clientHeight && content.scrollWidth <= content.clientWidth + 1;
       if (fits || percent <= 50) return content.style.fontSize;
     }
   }
