@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mcmc_core import InputError
 from mcmc_core.comparison import significant
@@ -179,6 +180,8 @@ def _file(state: PageState, name: str, control: File, common: dict[str, Any]) ->
     def received() -> None:
         if file := st.session_state[common["key"]]:
             guarded(state, name, lambda: {name: Upload.of(file.name, file.getvalue())})
+            if context := get_script_run_ctx():  # or Streamlit would keep every file until the visitor left
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
             state.revisions[name] += 1
 
     # The bytes move to the settings and the uploader is emptied, since it would lose them on a page change.

@@ -10,8 +10,13 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import mcmc_core
+from mcmc_core import InputError
+from mcmc_ui.course import CHAPTERS
+from mcmc_ui.result import compute
+from mcmc_ui.settings import Choice, controls
 
 _CORE = Path(mcmc_core.__file__).parent
 _CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or _CORE / "__pycache__")
@@ -42,13 +47,17 @@ async def warming_up(app: object) -> AsyncIterator[None]:
 def _compile_all() -> None:
     if hasattr(os, "nice"):
         os.nice(19)
-    from mcmc_ui.course import CHAPTERS
-    from mcmc_ui.result import compute
-
     topics = [chapter.topic for chapter in CHAPTERS.values()]
-    views = [(place, topic, view) for topic in topics for place, view in enumerate(topic.views)]
-    for _, topic, view in sorted(views, key=lambda entry: entry[0]):  # every page's opening view first
-        compute(topic, topic.parse({"view": view.key})[0])
+    # What a visitor meets first comes first: each page, then its other views, then its methods and targets.
+    jobs: list[tuple[Any, dict[str, str]]] = [(topic, {}) for topic in topics]
+    jobs += [(topic, {"view": view.key}) for topic in topics for view in topic.views[1:]]
+    for topic in topics:
+        for name, control in controls(topic.settings).items():
+            if isinstance(control, Choice) and not callable(control.options):
+                jobs += [(topic, {name: option}) for option in control.options]
+    for topic, raw in jobs:
+        with suppress(InputError):  # such as the option that waits for an upload
+            compute(topic, topic.parse(raw)[0])
     with suppress(OSError):  # a read-only install keeps its cache elsewhere, and checks it at each start
         _CACHE.mkdir(exist_ok=True)
         _DONE.touch()
