@@ -29,7 +29,7 @@ LIMIT = 0.234
 MIN_WALK, MAX_WALK = 500, 50_000  # steps at each step size
 _LENGTHS = np.array([0.4, 0.8, 1.2, 1.6, 2.0, 2.4, 2.9, 3.5, 4.4, 6.0])  # sigma sqrt(d)
 _NEAR_PEAK = slice(2, 9)
-_N_BATCHES = 10
+_N_WALKS = 20
 _CURVE = np.geomspace(0.02, 200, 160)
 
 
@@ -48,25 +48,23 @@ def exact_best_acceptance(dim: int) -> float:
 class AcceptanceSweep:
     dims: Ints
     sigmas: Floats  # (dimension, step size)
-    batches: (
-        Floats  # (dimension, step size, batch, 2): the acceptance rate and the jump in each tenth of a run
-    )
+    walks: Floats  # (dimension, step size, walk, 2): the acceptance rate and the jump
 
     @property
     def acceptance(self) -> Floats:
-        return self.batches[..., 0].mean(axis=2)
+        return self.walks[..., 0].mean(axis=2)
 
     @property
     def jump(self) -> Floats:
-        return self.batches[..., 1].mean(axis=2)
+        return self.walks[..., 1].mean(axis=2)
 
     @cached_property
     def best(self) -> list[Estimate]:
-        """Each dimension's best acceptance rate. Its error comes from leaving out one batch at a time."""
+        """Each dimension's best acceptance rate. Its error comes from leaving out one walk at a time."""
         estimates = []
-        for batches in self.batches:
-            without = [_peak(np.delete(batches, k, axis=1)) for k in range(_N_BATCHES)]
-            estimates.append(Estimate(_peak(batches), math.sqrt((_N_BATCHES - 1) * np.var(without))))
+        for walks in self.walks:
+            without = [_peak(np.delete(walks, k, axis=1)) for k in range(_N_WALKS)]
+            estimates.append(Estimate(_peak(walks), math.sqrt((_N_WALKS - 1) * np.var(without))))
         return estimates
 
     @property
@@ -81,29 +79,31 @@ class AcceptanceSweep:
 def best_acceptance(
     dims: ArrayLike = (1, 2, 5, 20, 100), n_steps: int = 5_000, rng: Seed = None
 ) -> AcceptanceSweep:
-    """Run a random walk from an exact draw at ten step sizes, for longer in under ten dimensions."""
+    """Try ten step sizes, each for ``n_steps`` in all, or longer in under ten dimensions.
+
+    The steps are shared among short walks that start from exact draws. Those are independent, which one
+    long walk's stretches are not, and so they give an honest error bar.
+    """
     sizes, rng = checked_dimensions(dims), generator(rng)
-    n_batch = checks.count("The number of steps", n_steps, MIN_WALK, MAX_WALK) // _N_BATCHES
+    n_each = checks.count("The number of steps", n_steps, MIN_WALK, MAX_WALK) // _N_WALKS
     sigmas = _LENGTHS / np.sqrt(sizes)[:, None]
-    batches = np.empty((*sigmas.shape, _N_BATCHES, 2))
+    walks = np.empty((*sigmas.shape, _N_WALKS, 2))
     for i, dim in enumerate(sizes.tolist()):
-        start, seed = rng.standard_normal(dim), int(rng.integers(2**63))
-        n = _N_BATCHES * n_batch * math.ceil(math.sqrt(10 / dim))
+        starts, seed = rng.standard_normal((_N_WALKS, dim)), int(rng.integers(2**63))
+        n = n_each * math.ceil(math.sqrt(10 / dim))
         for k, sigma in enumerate(sigmas[i].tolist()):
-            run = metropolis_hastings(gaussian_target(dim), RandomWalk(sigma), n, start, rng=seed)
+            run = metropolis_hastings(gaussian_target(dim), RandomWalk(sigma), n, starts, _N_WALKS, seed)
             if k == 0:  # one seed gives every step size the same noise, so its lengths are found once
                 noise = ((run.proposed - run.current) ** 2).sum(axis=2) / sigma**2
             chance = run.acceptance_probability  # less noisy than the decisions themselves
-            batches[i, k] = (
-                np.reshape([chance, chance * noise * sigma**2], (2, _N_BATCHES, -1)).mean(axis=2).T
-            )
-    return AcceptanceSweep(sizes, sigmas, batches)
+            walks[i, k] = np.mean([chance, chance * noise * sigma**2], axis=2).T
+    return AcceptanceSweep(sizes, sigmas, walks)
 
 
-def _peak(batches: Floats) -> float:
+def _peak(walks: Floats) -> float:
     """The acceptance rate at the top of a smooth curve through the jumps near the best."""
-    rate, jump = batches[_NEAR_PEAK].mean(axis=1).T
-    at = np.log(_LENGTHS[_NEAR_PEAK])
+    (rate, jump), at = walks[_NEAR_PEAK].mean(axis=1).T, _LENGTHS[_NEAR_PEAK]
     grid = np.linspace(at[0], at[-1], 2000)
-    top = grid[np.polyval(np.polyfit(at, np.sqrt(jump), 4), grid).argmax()]
+    # A jump is the squared step times a share that falls smoothly, so it is the share that is fitted.
+    top = grid[(np.polyval(np.polyfit(at, np.log(jump / at**2), 3), grid) + 2 * np.log(grid)).argmax()]
     return float(np.polyval(np.polyfit(at, rate, 4), top))

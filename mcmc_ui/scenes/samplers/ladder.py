@@ -53,7 +53,14 @@ def replay(run: TemperingRun, stage: Stage, slow_from: int) -> Mechanism:
             *stage.moving(cold), *stage.moving(hot), dash="dash", color=verdict, shown=PerStep(~is_walk)
         ),
         Points(*stage.moving(x), 7, color=heat, outline="paper", name="hotter rungs"),
-        Text(*stage.moving(x), [f"T = {significant(value, 2)}" for value in T], dy=17, size=13, color=heat),
+        Text(
+            *stage.moving(x),
+            [f"T = {significant(value, 2)}" for value in T],
+            dy=17,
+            size=13,
+            color=heat,
+            shown=stage.is_flat,
+        ),
     ]
 
     along, (low, high) = stage.place(x)[0], stage.limits[0]

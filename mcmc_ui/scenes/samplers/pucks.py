@@ -21,8 +21,8 @@ from mcmc_ui.player import (
     Points,
     Rects,
     Segments,
+    Text,
     hline,
-    vline,
 )
 from mcmc_ui.scenes.samplers.film import Film, Mechanism, decisions, outcome_of
 from mcmc_ui.scenes.samplers.stage import Stage
@@ -243,21 +243,26 @@ def _tree(run: NutsRun, tree: Doublings, film: Film, first_row: np.ndarray) -> P
     """A row for each doubling so far: the path before it, the half that it added, and the pick."""
     rows, alive = film.stretches(first_row, first_row + film.phase - 1)
     old, whole, pick = (tree.paths.leap[points[rows]] for points in (tree.old, tree.whole, tree.pick))
+    back, forth = run.reach[0, tree.step[rows]].T
     depth = tree.depth[rows].astype(np.float32)
     fate = Pick(("rejected", "proposal"), np.isin(tree.ending[rows], (SOUND, U_TURN)))
 
+    def across(leap: np.ndarray) -> np.ndarray:
+        """Paths differ a hundredfold in length, so each is stretched to fill the panel."""
+        return ((leap + back + 0.5) / (back + forth + 1)).astype(np.float32)
+
     def bar(ends: np.ndarray, **style: Any) -> Rects:
-        left, right = (ends + np.array([-0.45, 0.45])).astype(np.float32).T
-        return Rects(left, depth - 0.33, right, depth + 0.33, **alive, **style)
+        left, right = across(ends[:, 0] - 0.5), across(ends[:, 1] + 0.5)
+        return Rects(left, depth - 0.36, right, depth + 0.36, **alive, **style)
 
     layers = [
-        vline(0.0, color="muted", dash="solid", width=1),
-        bar(whole, color=fate),
-        bar(old, color="muted"),
-        Points(pick, depth, 5, color="accepted", outline="paper", **alive),
+        bar(whole, color=fate, name="new half"),
+        bar(old, color="muted", name="old"),
+        Points(across(pick), depth, 5, color="accepted", outline="paper", **alive),
+        Text(1.02, depth, "<<n>> points", {"n": np.ptp(whole, axis=1) + 1}, 13, "left", **alive),
     ]
-    # The page opens on the last path, so that one must fit, however long.
-    reach = max(np.quantile(run.reach[0].max(axis=1), 0.97), run.reach[0, -1].max()) + 1
+    # The page opens on the last path, so that one must fit, however deep.
     deepest = int(max(np.quantile(run.depths[0], 0.99), run.depths[0, -1]))
     levels = Axis("doubling", (deepest + 0.6, 0.4), ticks={k: str(k) for k in range(1, deepest + 1)})
-    return Panel("side", layers, Axis("leapfrog steps from the start", (-reach, reach)), levels, "The tree")
+    time = Axis("time along the path", (0, 1.3), ticks={0.1: "earlier", 0.9: "later"})
+    return Panel("side", layers, time, levels, "The tree")

@@ -62,6 +62,7 @@ def scene(s: Any, race: SamplerRace) -> Scene:
     caption = np.r_[0, 1 + (race.checkpoints[:-1] > entrants.WARM_UP * s.budget), 3]
     columns = math.lcm(len(tracks), len(scores))
     rows = (" ".join(p.key for p in row for _ in range(columns // len(row))) for row in (tracks, scores))
+    pairs = [tracks[first : first + 2] for first in range(0, len(tracks), 2)]
     return Scene(
         [*tracks, *scores],
         n,
@@ -69,6 +70,7 @@ def scene(s: Any, race: SamplerRace) -> Scene:
         caption,
         slots,
         grid=" / ".join(rows),
+        phone_grid=" / ".join(f"{row[0].key} {row[-1].key}" for row in (*pairs, *zip(scores))),
         heights=(1.15, 1),
         step_name="round",
         description="Each sampler's draws, their distance from the target, and their ESS per evaluation.",

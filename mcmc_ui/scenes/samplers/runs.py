@@ -56,7 +56,7 @@ def one_numbers(s: Any, result: Any) -> dict[str, mc.Comparison]:
         numbers[f"variance{suffix}"] = review.moments[run.dim + axis].comparison(f"Variance of {name}")
     for k, mode in enumerate(review.modes[:4], start=1):
         numbers[f"mode_{k}"] = mode.comparison(f"Share of mode {k}", percent=True)
-    numbers |= mc.mixing_numbers(review.moments[: run.dim])
+    numbers |= mc.mixing_numbers(review.diagnoses)
     numbers["evaluations"] = mc.Comparison(
         "Evaluations", int(run.evaluations.sum()), help="of the density and its gradient"
     )
@@ -64,6 +64,11 @@ def one_numbers(s: Any, result: Any) -> dict[str, mc.Comparison]:
         numbers["acceptance"] = mc.Comparison("Accepted", run.acceptance(warm_up_of(s)), percent=True)
     if s.sampler in ("hmc", "nuts"):
         numbers["divergences"] = mc.Comparison("Divergences", review.n_divergent, help="after the warm-up")
+    if review.n_divergent:
+        steps, where = run.divergences(run.paths())
+        numbers["divergence_at"] = mc.Comparison(
+            f"Typical {run.names[-1]} of a divergence", float(np.median(where[steps >= warm_up_of(s), -1]))
+        )
     if s.sampler == "tempering":
         numbers["swaps"] = mc.Comparison(
             "Swaps accepted", float(run.swap_rates.min()), percent=True, help="by the worst pair of rungs"

@@ -165,5 +165,10 @@ class SamplerSettings(PlaneSettings):
         log=True,
     )
     walk_steps: int = slider(
-        4_000, 500, 50_000, "Steps", "At each step size. Low dimensions get a few times more.", log=True
+        2_500,
+        500,
+        50_000,
+        "Steps",
+        "For each step size, shared among 20 walks. Low dimensions get more.",
+        log=True,
     )

@@ -70,7 +70,7 @@ class Stage:
             bins = binned(draws[:, :, 0].T.ravel(), edges)
             return Histogram(edges, bins, born=born.repeat(len(draws)), color=color, name=name)
         x, y, born = self._thinned(draws, born, _MOST_DOTS)
-        size, opacity = (1.6, 0.3) if len(x) > 1_000 else (2.2, 0.5)
+        size, opacity = (1.6, 0.33) if len(x) > 2_000 else (2.0, 0.5)
         return Points(x, y, size, born=born, color=color, opacity=opacity, name=name)
 
     def left_out(self, draws: np.ndarray, born: np.ndarray, name: str = "") -> Layer:
