@@ -52,6 +52,13 @@ class Confusion:
     cluster_of: Ints  # for each class, its cluster; -1 if there are too few clusters
     accuracy: float
 
+    @property
+    def merged(self) -> list[int]:
+        """The largest set of classes that each have most of their points in one and the same cluster."""
+        is_mostly_in = 2 * self.counts > self.counts.sum(axis=1, keepdims=True)
+        classes = np.flatnonzero(is_mostly_in[:, is_mostly_in.sum(axis=0).argmax()])
+        return classes.tolist() if len(classes) > 1 else []
+
 
 def confusion(labels: ArrayLike, classes: ArrayLike) -> Confusion:
     """Compare one labelling with the true classes. A class of -1 is unknown, and is not counted."""

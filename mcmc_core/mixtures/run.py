@@ -13,6 +13,7 @@ from mcmc_core.mixtures.data import Standardised
 from mcmc_core.mixtures.model import GaussianMixture
 
 N_SCORED = 20  # sweeps after the burn-in by which a chain is judged
+FAR_BELOW = 20.0  # in score: a place that is e^20 times less probable adds nothing to any average
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +49,29 @@ class MixtureRun:
         That is the mean log joint plus the entropy of the labels. The log joint alone would favour sharp
         clusters, since overlapping ones share their probability among many labellings.
         """
+        return self._sweep_scores.mean(axis=1)
+
+    @cached_property
+    def lagging(self) -> Bools:
+        """Which chains were still somewhere far less probable than the best when the burn-in ended.
+
+        From random labels, a chain can take long to tell the clusters apart.
+        """
+        chains = np.arange(len(self.all_labels))
+        if self.method == "plugin" or len(chains) == 1:
+            return np.zeros(len(chains), dtype=bool)
+        best, early = self._sweep_scores[self.chain], self._sweep_scores[:, : N_SCORED // 5].mean(axis=1)
+        return (early < best.mean() - max(FAR_BELOW, 4 * best.std())) & (chains != self.chain)
+
+    @cached_property
+    def _sweep_scores(self) -> Floats:
         sweeps = np.unique(np.linspace(self.burn_in, self.n_sweeps - 1, N_SCORED).astype(int))
         points = np.asfortranarray(self.data.points)
         entropies = [
             [self.parameters[chain, sweep].label_entropy(points) for sweep in sweeps]
             for chain in range(len(self.all_labels))
         ]
-        return (self.log_joint[:, sweeps] + entropies).mean(axis=1)
+        return self.log_joint[:, sweeps] + entropies
 
     @property
     def best_chain(self) -> int:
@@ -109,7 +126,7 @@ class MixtureRun:
 
     @cached_property
     def in_same_mode(self) -> Bools:
-        """Which chains sort the points as the best chain does, but for the names and for chance.
+        """Which chains, from the burn-in on, sort the points as the best does, but for names and chance.
 
         Half the squared distance between two chains' shares is about the fraction of points that they
         firmly place apart. Points that waver add to it by chance, so these raise the bar.
@@ -120,4 +137,4 @@ class MixtureRun:
             apart = ((other - best) ** 2).sum(axis=1).mean() / 2
             wavering = 1 - (other**2 + best**2).sum(axis=1).mean() / 2
             verdicts.append(apart <= 0.02 + wavering / 4)
-        return np.array(verdicts)
+        return np.array(verdicts) & ~self.lagging

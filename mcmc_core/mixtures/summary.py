@@ -1,4 +1,4 @@
-"""What a run says about the parameters and about pairs of points, and how far to trust it."""
+"""What a run says about the parameters and about pairs of points."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.diagnostics.convergence import chain_mean
-from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, diagnose, judge
+from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.mixtures.alignment import confusion
@@ -19,7 +19,6 @@ from mcmc_core.mixtures.points import PointSet
 from mcmc_core.mixtures.run import MixtureRun
 
 MAX_PAIRED = 500  # points in a co-clustering matrix
-RHAT_DRIFTING = 1.25  # beyond this the vote itself may still change, not only the intervals
 
 
 @dataclass(frozen=True)
@@ -102,6 +101,8 @@ def n_switches(run: MixtureRun) -> tuple[int, int]:
 
 def co_clustering(run: MixtureRun, points: ArrayLike | None = None) -> Floats:
     """How often each pair of the chosen points shared a cluster, in the chains of the best mode."""
+    if not isinstance(run, MixtureRun):
+        raise InputError("Give the run that gmm_gibbs returned.")
     n_points = len(run.data.points)
     chosen = np.arange(n_points) if points is None else checks.finite_array("The chosen points", points, 1)
     if len(chosen) > MAX_PAIRED or not np.isin(chosen, np.arange(n_points)).all():
@@ -133,87 +134,3 @@ def running_pairs(run: MixtureRun) -> Floats:
         :, None
     ]
     return np.pad(so_far, ((run.burn_in, 0), (0, 0)), constant_values=np.nan)
-
-
-def diagnoses(run: MixtureRun) -> list[Diagnosis]:
-    """The log joint and each aligned weight and mean, over every chain."""
-    draws = run.aligned_parameters[:, run.burn_in :]
-    named = list(quantities(draws, run.data.names))[: 1 + len(run.data.names)]
-    traces = {"the log joint": run.log_joint[:, run.burn_in :].round(6)}  # renaming changes its last digits
-    traces |= {f"cluster {k + 1}'s {name}": x[..., k] for k in occupied(run) for name, x in named}
-    # Where clusters lie far apart no label ever changes, and that is no sign of being stuck.
-    moving = {name: x for name, x in traces.items() if np.ptp(x) > 0}
-    return [diagnose(x, name=name) for name, x in (moving or traces).items()]
-
-
-def mixture_verdict(run: MixtureRun | EMRun) -> Verdict:
-    """Whether the clusters that a run found can be relied on."""
-    if isinstance(run, EMRun):
-        return _em_verdict(run)
-    if not isinstance(run, MixtureRun):
-        raise InputError("Give the run that gmm_gibbs or gmm_em returned.")
-    if run.method == "plugin":
-        return _plugin_verdict(run)
-    n_chains, n_apart = len(run.all_labels), int((~run.in_same_mode).sum())
-    shown = f"Chain {run.chain + 1}{', the best,' if run.chain == run.best_chain else ''} is shown."
-    if n_empty := run.n_components - len(occupied(run)):
-        shown += f" It leaves {n_empty} of its {run.n_components} clusters without a point."
-    if n_apart:
-        return Verdict(
-            "unmixed",
-            f"The chains settled in different modes. {shown} Of the other {n_chains - 1}, {n_apart} grouped "
-            "the points differently: try more sweeps, more chains or another prior.",
-        )
-    if n_chains == 1:
-        return Verdict("few", "One chain cannot show whether a better mode exists: run several.")
-    if np.median(run.uncertainty) > 0.3:
-        return Verdict(
-            "few",
-            "Most points keep changing clusters. Either the data holds fewer clusters than you asked for, "
-            "or the chains have not found them yet: try fewer components, or more sweeps.",
-        )
-    found = diagnoses(run)
-    worst = max(found, key=lambda d: np.nan_to_num(d.rhat))
-    if worst.rhat > RHAT_DRIFTING:
-        return Verdict(
-            "unmixed",
-            f"The chains are still drifting: they disagree about {worst.name} (R-hat {worst.rhat:.2f}). "
-            f"{shown} Try more sweeps.",
-        )
-    alike = f"All {n_chains} chains group the points alike. {shown}"
-    if judge(found).trusted:
-        return Verdict("trusted", alike)
-    return Verdict(
-        "few", f"{alike} The parameters' intervals are still rough: more sweeps will firm them up."
-    )
-
-
-def _plugin_verdict(run: MixtureRun) -> Verdict:
-    if collapse := run.collapses[run.chain]:
-        return Verdict(
-            "stuck",
-            f"The lecture's rule collapsed in sweep {collapse[0] + 1}, at point {collapse[1] + 1}: a cluster "
-            "was left with fewer than two different points, so its variance is 0 and it has no density. "
-            "Collapsed Gibbs cannot fail in this way, because its prior gives every cluster a spread.",
-        )
-    return Verdict(
-        "unreliable",
-        "The lecture's rule samples no posterior. It ignores the clusters' sizes and takes each to be round, "
-        "so it does well only where they are about equal and round.",
-    )
-
-
-def _em_verdict(run: EMRun) -> Verdict:
-    if run.degenerate:
-        return Verdict(
-            "unreliable",
-            "A component has shrunk to a spike on a few points, where the likelihood grows without limit. "
-            "Try fewer components, or Gibbs sampling, whose prior forbids spikes.",
-        )
-    if not run.converged:
-        return Verdict("few", f"EM was still climbing after {len(run.labels)} iterations: allow it more.")
-    return Verdict(
-        "trusted",
-        f"EM reached a peak of the likelihood in {len(run.labels)} iterations. It gives one mixture, "
-        "and no measure of doubt about its parameters.",
-    )

@@ -71,3 +71,17 @@ def test_added_points_are_clustered_but_not_scored(result_of):
 def test_settings_that_cannot_run_say_why(result_of, settings, cause):
     with pytest.raises(mc.InputError, match=cause):
         result_of("gmm", **settings)
+
+
+def test_the_default_run_is_trusted(result_of):
+    assert [note.kind for note in result_of("gmm").notes] == ["good"]
+
+
+def test_iris_says_which_species_were_merged_and_its_button_parts_them(result_of):
+    iris = {"data": "iris", "n_components": 3}
+    note = result_of("gmm", **iris).notes[1]
+    assert "versicolor" in note.text and "virginica" in note.text
+    tighter = result_of("gmm", **iris, **note.button.changes)
+    assert tighter.numbers["accuracy"].measured > 0.95
+    assert len(tighter.notes) == 1
+    assert result_of("gmm", data="iris").notes[1].button.changes == {"n_components": 3}

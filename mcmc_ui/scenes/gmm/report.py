@@ -8,22 +8,28 @@ import streamlit as st
 import mcmc_core as mc
 from mcmc_core.comparison import significant
 from mcmc_core.mixtures import summary
+from mcmc_core.mixtures.data import MAX_COMPONENTS
+from mcmc_core.mixtures.verdict import UNDECIDED, diagnoses, interval_verdict
 from mcmc_ui.player import Axis, Line, Panel, Ramp, Raster, Scene, span
 from mcmc_ui.player.component import chart
+from mcmc_ui.report import show_note
 from mcmc_ui.safe_text import csv_bytes
 from mcmc_ui.scenes.chain_diagnostics import show_diagnostics, verdict_note
-from mcmc_ui.scenes.gmm.runs import own_table, points_of
+from mcmc_ui.scenes.gmm.runs import MAX_PAGE_LABELS, own_table, points_of
+from mcmc_ui.scenes.gmm.settings import MAX_PAGE_SWEEPS
 from mcmc_ui.scenes.table_preview import show_table_preview
 from mcmc_ui.theme import SERIES
 from mcmc_ui.topic import Button, Note
 
 _N_PAIRED = 150
+_TIGHT = 0.3  # a prior spread
+_TIGHTER = Button("Expect tighter clusters", {"spread": _TIGHT, "start": "spread"})
 
 
 def notes(s: Any, result: Any) -> list[Note]:
     data, run = result
-    found = [verdict_note(mc.mixture_verdict(run), _offer(s, run))]
-    return found + data_notes(data, run)
+    found = [verdict_note(mc.mixture_verdict(run), _offer(s, data, run))]
+    return found + _merged_classes(s, data, run) + data_notes(data, run)
 
 
 def data_notes(data: Any, run: Any) -> list[Note]:
@@ -31,18 +37,35 @@ def data_notes(data: Any, run: Any) -> list[Note]:
     return [Note(sentence, "warning") for sentence in left_out + run.data.cautions]
 
 
-def _offer(s: Any, run: Any) -> Button | None:
+def _offer(s: Any, data: Any, run: Any) -> Button | None:
     if s.method == "plugin":
         return Button("Use collapsed Gibbs", {"method": "collapsed"})
-    if (
-        s.method != "em"
-        and not run.in_same_mode.all()
-        and len(summary.occupied(run)) < s.n_components
-        and s.spread > 0.3
-    ):
-        return Button("Expect tighter clusters", {"spread": 0.3, "start": "mixed", "n_chains": 8})
-    longer = min(4 * s.n_sweeps, 2000)
+    may_be_too_wide = s.method != "em" and s.spread > _TIGHT and len(summary.occupied(run)) < s.n_components
+    if may_be_too_wide and data.classes is None:  # with classes, the note on merged ones offers this
+        return _TIGHTER
+    longer = min(4 * s.n_sweeps, MAX_PAGE_SWEEPS, MAX_PAGE_LABELS // (len(run.vote) * s.n_chains))
     return Button(f"Run {longer:,} sweeps", {"n_sweeps": longer}) if longer > s.n_sweeps else None
+
+
+def _merged_classes(s: Any, data: Any, run: Any) -> list[Note]:
+    """Why a run that has done nothing wrong can still score badly, as on iris."""
+    if data.classes is None or s.method not in ("collapsed", "uncollapsed"):
+        return []
+    merged = mc.confusion(run.vote, data.classes).merged
+    if not merged or np.median(run.uncertainty) > UNDECIDED:
+        return []
+    first, second = (data.class_names[k] for k in merged[:2])
+    text = f"Most of “{first}” and most of “{second}” share one cluster. "
+    n_classes = len(data.class_names)
+    if n_classes > s.n_components:
+        more = Button(f"Look for {n_classes} clusters", {"n_components": n_classes})
+        text += f"There are {n_classes} classes, but K is only {s.n_components}."
+        return [Note(text, "info", more if n_classes <= MAX_COMPONENTS else None)]
+    text += "The sampler never sees the classes: it seeks the groupings that the model and the prior favour."
+    if s.spread <= _TIGHT:
+        return [Note(text)]
+    text += " A prior that expects wide clusters merges close ones."
+    return [Note(text, "info", _TIGHTER)]
 
 
 def remedy(s: Any, error: mc.InputError) -> Button | None:
@@ -122,6 +145,8 @@ def interval_rows(data: Any, run: Any, align: bool = True) -> list[dict[str, Any
 
 def show_intervals(data: Any, run: Any, align: bool = True) -> None:
     _show_rows(interval_rows(data, run, align))
+    if not (verdict := interval_verdict(run)).trusted:
+        show_note(verdict_note(verdict))
     pooled = "with their labels aligned" if align else "**wrongly, without aligning their labels**"
     st.caption(
         "A 95% credible interval holds the parameter with probability 0.95, given the data and the prior. "
@@ -165,6 +190,9 @@ def show_mixing(s: Any, result: Any) -> None:
     if not isinstance(run, mc.MixtureRun):
         st.info("EM makes no random draws, so there is no chain to diagnose. The likelihood can only rise.")
         return
+    of_vote = mc.mixture_verdict(run)
+    if of_vote.trusted:
+        show_note(verdict_note(of_vote))
     if run.method != "plugin":
         _show_rows(_chain_rows(data, run))
         st.caption(
@@ -172,7 +200,7 @@ def show_mixing(s: Any, result: Any) -> None:
             "the place where a chain settled. “Chain shown”, in More settings, replays any chain."
         )
     chart(_traces(run), "gmm-traces", height=260)
-    show_diagnostics(summary.diagnoses(run), "run more sweeps", "sweep")
+    show_diagnostics(diagnoses(run), draw_name="sweep", verdict=interval_verdict(run))
 
 
 def _chain_rows(data: Any, run: Any) -> list[dict[str, Any]]:
@@ -184,7 +212,7 @@ def _chain_rows(data: Any, run: Any) -> list[dict[str, Any]]:
             "Start": "random" if start == "random" else "k-means",
             "Score": f"{run.scores[chain]:,.1f}".replace("-", "−"),
             "Cluster sizes": ", ".join(map(str, np.bincount(vote, minlength=run.n_components))),
-            "Agrees": "yes" if run.in_same_mode[chain] else "no",
+            "Agrees": "yes" if run.in_same_mode[chain] else "no: far behind" if run.lagging[chain] else "no",
         }
         rows.append(
             row if data.classes is None else row | {"Right": f"{mc.label_accuracy(vote, data.classes):.1%}"}

@@ -13,6 +13,7 @@ from mcmc_ui.settings import Settings, Upload, choice, choices, mistake, number,
 from mcmc_ui.topic import Button
 
 MAX_ADDED = 200
+MAX_PAGE_SWEEPS = 2000
 DATA = {
     "lecture": "The lecture's two Gaussians",
     "unequal": "Unequal sizes, 90/10",
@@ -155,7 +156,12 @@ class MixtureSettings(Settings):
     )
     n_components: int = slider(2, 1, MAX_COMPONENTS, "Components K", "How many clusters to look for.")
     n_sweeps: int = slider(
-        100, 10, 2000, "Sweeps", "A sweep redraws every label once. For EM, the most iterations.", log=True
+        100,
+        10,
+        MAX_PAGE_SWEEPS,
+        "Sweeps",
+        "A sweep redraws every label once. For EM, the most iterations.",
+        log=True,
     )
     n_chains: int = slider(
         4,
@@ -180,7 +186,7 @@ class MixtureSettings(Settings):
     detail: int = number(
         1,
         1,
-        2000,
+        MAX_PAGE_SWEEPS,
         "Sweep shown point by point",
         "Its first points each get a step of their own.",
         when=_samples,

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import mcmc_core as mc
-from mcmc_core.mixtures import summary
 from mcmc_core.mixtures.replay import point_steps, sweep_fits
+from mcmc_core.mixtures.verdict import diagnoses
 
 CLOUD = np.random.default_rng(0).normal(size=(30, 2))
 AWKWARD = {
@@ -39,7 +39,7 @@ def assert_finite_results(points, n_components, method, prior=None):
             steps.probabilities,
             sweep_fits(run).covariances,
         ]
-        results += [d.values for d in summary.diagnoses(run)]
+        results += [d.values for d in diagnoses(run)]
         if method != "plugin":
             results += [(row.low, row.high) for row in mc.credible_intervals(run)]
     assert all(np.isfinite(x).all() for x in [*results, run.parameters.means, run.parameters.covariances])
@@ -130,3 +130,9 @@ def test_any_arrays_as_labels_or_priors_give_a_result_or_a_message(a, b):
 def test_refusals_name_the_cause(arguments, cause):
     with pytest.raises(mc.InputError, match=cause):
         mc.gmm_gibbs(**{"points": CLOUD} | arguments)
+
+
+@pytest.mark.parametrize("function", [mc.co_clustering, mc.credible_intervals, mc.mixture_verdict])
+def test_summaries_refuse_what_is_not_a_run(function):
+    with pytest.raises(mc.InputError):
+        function(np.ones((5, 2)))

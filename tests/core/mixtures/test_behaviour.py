@@ -7,6 +7,7 @@ import pytest
 import mcmc_core as mc
 from mcmc_core.mixtures import projection, summary
 from mcmc_core.mixtures.replay import point_steps, sweep_fits
+from mcmc_core.mixtures.verdict import diagnoses, interval_verdict
 
 
 def vote_accuracy(name, seed, n_sweeps=100, **options):
@@ -30,6 +31,27 @@ def test_the_lectures_rule_does_well_on_equal_clusters_and_fails_on_unequal_ones
 def test_a_run_cut_short_is_not_trusted():
     data = mc.mixture_data("unequal", 1_000, rng=2)
     assert mc.mixture_verdict(mc.gmm_gibbs(data.points, 2, 40, rng=2)).status == "unmixed"
+
+
+def test_the_vote_settles_before_the_intervals_do():
+    points = mc.mixture_data("lecture", 1_000, rng=0).points
+    short, long = (mc.gmm_gibbs(points, 2, n_sweeps, rng=0) for n_sweeps in (100, 1_000))
+    assert mc.mixture_verdict(short).trusted
+    assert mc.label_accuracy(short.vote, long.vote) > 0.98
+    assert interval_verdict(short).status == "few"
+    assert interval_verdict(long).trusted
+    assert not mc.mixture_verdict(mc.gmm_gibbs(points, 2, 10, rng=0, start="spread")).trusted
+
+
+def test_a_chain_that_arrives_after_the_burn_in_does_not_widen_the_intervals():
+    points = mc.mixture_data("lecture", 1_000, rng=7).points
+    run, long = (mc.gmm_gibbs(points, 2, n_sweeps, rng=7) for n_sweeps in (100, 1_000))
+    gap = np.ptp(run.parameters.means[:, run.burn_in, :, 1], axis=1)  # the true means are 5 apart
+    assert run.lagging.tolist() == (gap < 3).tolist() == [False, False, False, True]
+    widths = [sorted(row.high - row.low for row in mc.credible_intervals(each)) for each in (run, long)]
+    assert widths[0] == pytest.approx(widths[1], rel=0.3)
+    assert "3 of the 4 chains" in mc.mixture_verdict(run).sentence
+    assert not mc.mixture_verdict(run.following(3)).trusted
 
 
 def test_clusters_far_apart_are_not_called_stuck():
@@ -92,7 +114,7 @@ def test_aligned_intervals_cover_the_truth_and_unaligned_averages_do_not():
     assert np.abs(summary.average(run).means - truth.means).max() < 0.4
     assert np.abs(summary.average(run, align=False).means - truth.means).max() > 0.6
     assert "group the points alike" in mc.mixture_verdict(run).sentence
-    assert max(d.rhat for d in summary.diagnoses(run)) < 1.1
+    assert max(d.rhat for d in diagnoses(run)) < 1.1
 
 
 def test_alignment_undoes_any_renaming_of_three_clusters():
