@@ -3,7 +3,9 @@
 A textbook test such as Kolmogorov-Smirnov assumes independent draws, and so fails every correct Markov
 chain. Here several averages are held against their exact values, each with an error ``sd / sqrt(ESS)``
 that allows for its own autocorrelation. ``sd`` is the larger of the measured and the exact one: a chain
-that has not yet visited a tail underrates both an average and its spread.
+that has not yet visited a tail underrates both an average and its spread. It also overrates its ESS there,
+since the long stays that it missed are what makes it slow. So the shares below each quantile, and under
+heavy tails the height score too, are credited only with the ESS of the run's slowest average.
 """
 
 import math
@@ -63,6 +65,7 @@ class _Statistic:
     of: Callable[[Floats], Floats]  # (chain, draw, dim) -> (chain, draw)
     exact: float
     variance: float  # exact, or 0 where it is not worth computing
+    feels_tails: bool = False  # a missed tail would shift it, and leave no trace in its own ESS
 
 
 def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsCheck:
@@ -76,8 +79,7 @@ def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsChec
     n_early = _way_in(x, target)
     settled = x[:, n_early:]
     diagnoses = diagnose_moments(settled, target)
-    pairs = [_compare(statistic, x, n_early) for statistic in _statistics(target)]
-    comparisons, later = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+    comparisons, later = _compare(_statistics(target), x, n_early, diagnoses)
 
     verdict = _outside(x, target) or _verdict(comparisons, later, diagnoses, int(burn_in) + n_early)
     hints = list(_hints(x, target, verdict, int(burn_in) + n_early if n_early else 0))
@@ -98,7 +100,10 @@ def _statistics(target: Target) -> list[_Statistic]:
         typical = np.quantile(log_p, 0.5 if target.dim == 1 else 0.8)
         height = exact.expectation(lambda x: expit(target.log_density(x) - typical))
         name = "the height score"
-        statistics.append(_Statistic(name, lambda x: expit(log_densities(target, x) - typical), height, 0.0))
+        is_heavy = not all(has_moment(target, axis, 2) for axis in range(target.dim))
+        statistics.append(
+            _Statistic(name, lambda x: expit(log_densities(target, x) - typical), height, 0.0, is_heavy)
+        )
     if target.dim == 2:
         (x_low, x_mid, x_high), (y_low, y_mid, y_high) = (
             exact.marginal(i).quantile(np.array([0.25, 0.5, 0.75])) for i in range(2)
@@ -124,28 +129,34 @@ def _of_one_coordinate(target: Target, axis: int) -> Iterator[_Statistic]:
         label = f"the variance of {name}"
         yield _Statistic(label, lambda x: (x[..., axis] - exact.mean) ** 2, exact.variance, spread)
     for level in LEVELS:
-        cut = float(exact.quantile(level))
+        # A quantile of 0 comes out of the quadrature as 3e-10 or so.
+        cut = 0.0 if abs(exact.cdf(0.0) - level) < 1e-5 else float(exact.quantile(level))
         label = f"P({name} < {distinguishable(cut, cut + float(np.ptp(exact.quantile([0.4, 0.6]))))[0]})"
-        yield _Statistic(label, _below(axis, cut), level, level * (1 - level))
+        yield _Statistic(label, _below(axis, cut), level, level * (1 - level), feels_tails=True)
 
 
 def _below(axis: int, cut: float) -> Callable[[Floats], Floats]:
     return lambda x: (x[..., axis] < cut).astype(float)
 
 
-def _compare(statistic: _Statistic, x: Floats, n_early: int) -> tuple[Comparison, Comparison]:
-    """The average over all draws, and over those after the way in, which supply the error of both."""
-    values = statistic.of(x)
-    settled = values[:, n_early:]
-    n_effective = ess_mean(settled)
-    if math.isnan(n_effective):  # the chain never crossed this cut, so take its slowest coordinate's pace
-        n_effective = float(np.min([ess_mean(x[:, n_early:, i]) for i in range(x.shape[2])]))
-    with np.errstate(over="ignore"):
-        error = math.sqrt(max(statistic.variance, float(settled.var())) / n_effective)
-    whole, later = (Estimate(float(part.mean()), error) for part in (values, settled))
-    return Comparison(statistic.name, whole, statistic.exact), Comparison(
-        statistic.name, later, statistic.exact
-    )
+def _compare(
+    statistics: list[_Statistic], x: Floats, n_early: int, diagnoses: list[Diagnosis]
+) -> tuple[list[Comparison], list[Comparison]]:
+    """The averages over all draws, and over those after the way in, which supply the errors of both."""
+    measured = []
+    for statistic in statistics:
+        values = statistic.of(x)
+        settled = values[:, n_early:]
+        with np.errstate(over="ignore"):
+            variance = max(statistic.variance, float(settled.var()))
+        measured.append((float(values.mean()), float(settled.mean()), variance, ess_mean(settled)))
+    slowest = float(np.fmin.reduce([*(row[-1] for row in measured), *(d.ess_mean for d in diagnoses)]))
+    whole, later = [], []
+    for statistic, (mean, later_mean, variance, ess) in zip(statistics, measured, strict=True):
+        error = math.sqrt(variance / (slowest if statistic.feels_tails or math.isnan(ess) else ess))
+        whole.append(Comparison(statistic.name, Estimate(mean, error), statistic.exact))
+        later.append(Comparison(statistic.name, Estimate(later_mean, error), statistic.exact))
+    return whole, later
 
 
 def _way_in(x: Floats, target: Target) -> int:

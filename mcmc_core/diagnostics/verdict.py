@@ -120,8 +120,7 @@ def judge(diagnoses: Sequence[Diagnosis], remedy: str = "") -> Verdict:
 
     ``remedy`` says what to try if the run cannot be trusted, such as "try a larger step size".
     """
-    if not diagnoses:
-        raise InputError("There is nothing to judge. Diagnose at least one quantity.")
+    _check_diagnoses(diagnoses)
     worst = min(diagnoses, key=_badness)
     if worst.status == "trusted":
         return Verdict("trusted", _reassurance(diagnoses))
@@ -136,6 +135,7 @@ def judge(diagnoses: Sequence[Diagnosis], remedy: str = "") -> Verdict:
 
 def mixing_numbers(diagnoses: Sequence[Diagnosis]) -> dict[str, Comparison]:
     """A run's lowest ESS and highest R-hat. A run with anything stuck has no ESS."""
+    _check_diagnoses(diagnoses)
     missing = "stuck" if any(d.status == "stuck" for d in diagnoses) else "too few draws"
     ess = float(np.min([d.ess for d in diagnoses]))
     rhat = float(np.fmax.reduce([d.rhat for d in diagnoses]))
@@ -146,6 +146,11 @@ def mixing_numbers(diagnoses: Sequence[Diagnosis]) -> dict[str, Comparison]:
             "R-hat", rhat, missing=missing, help=f"at most {RHAT_MIXED} once the chains have mixed"
         ),
     }
+
+
+def _check_diagnoses(given: object) -> None:
+    if not (isinstance(given, Sequence) and given and all(isinstance(d, Diagnosis) for d in given)):
+        raise InputError("There is nothing to judge. Give a list of one or more results of diagnose.")
 
 
 def _badness(diagnosis: Diagnosis) -> tuple[int, float]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import pandas as pd
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.errors import InputError
 from mcmc_core.readers.cells import is_missing
+from mcmc_core.readers.grid import MAX_TABLE_ROWS
 from mcmc_core.readers.table import list_rows
 
 _ID = re.compile(r"(?i:(.*[\W_])?(id|no|nr|index|date)\.?|#|row|unnamed: 0)|.*[a-z]I[Dd]")
@@ -68,7 +70,10 @@ def categories(column: Iterable[object]) -> tuple[Ints, tuple[str, ...]]:
 
     Spellings that differ only in letter case, spacing or a final full stop are one class.
     """
-    cells = ["" if pd.isna(c) else f"{c:.15g}" if isinstance(c, float) else str(c) for c in column]
+    values = list(islice(column, MAX_TABLE_ROWS + 1)) if np.iterable(column) else [[]]
+    if len(values) > MAX_TABLE_ROWS or not all(map(pd.api.types.is_scalar, values)):
+        raise InputError(f"The classes must be one column of at most {MAX_TABLE_ROWS:,} names or numbers.")
+    cells = ["" if pd.isna(c) else f"{c:.15g}" if isinstance(c, float) else str(c) for c in values]
     names: dict[str, str] = {}
     keys = {cell: _class_key(cell) for cell in dict.fromkeys(cells)}
     for cell, key in keys.items():

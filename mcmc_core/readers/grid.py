@@ -25,6 +25,7 @@ TABLE_SUFFIXES = ("csv", "tsv", "txt", "dat", "xlsx")
 Rows: TypeAlias = dict[int, list[str]]  # by row number in the file, from 1
 
 _COMMENT = re.compile(r"#+(\s|$)|```|sep=")
+_BRACKETS = re.compile(rb"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?\[([-+\d\s.,;/eE\[\]]*)\]\)?;?\s*")
 _NOT_A_TABLE = (
     "This file is not a table that can be read. Save it as CSV or as an .xlsx workbook without a password."
 )
@@ -51,11 +52,39 @@ def read_grid(source: Source) -> list[list[str]]:
 def read_sheet(source: Source, sheet: str | None = None, decimal: str | None = None) -> Sheet:
     """The rows of a text file, or of a workbook's named sheet (by default its fullest)."""
     data = load_bytes(source, MAX_TABLE_BYTES)
-    found = _from_workbook(data, sheet) if data.startswith(b"PK\x03\x04") else _from_text(data, decimal)
+    if data.startswith(b"PK\x03\x04"):
+        found = _from_workbook(data, sheet)
+    elif printed := printed_rows(data):
+        is_flat = len(printed) == 1  # a flat list is one column
+        found = Sheet(dict(enumerate([[cell] for cell in printed[0]] if is_flat else printed, 1)), ",")
+    else:
+        found = _from_text(data, decimal)
     if not found.rows:
         raise InputError("The file is empty. Choose a table with at least one row.")
     _check_size(len(found.rows), max(map(len, found.rows.values())))
     return found
+
+
+def printed_rows(data: bytes) -> list[list[str]] | None:
+    """The rows of ``[[0.6, 0.4], [0.7, 0.3]]`` or ``[0.6 0.4; 0.7 0.3]``, as programs print them."""
+    if not (match := _BRACKETS.fullmatch(data)):
+        return None
+    text = match[1].decode()
+    if "..." in text:
+        raise InputError(
+            "This array was printed with “...” for most of its numbers. Save it with np.savetxt."
+        )
+    _check_size(text.count("]"), 1)
+    if sum(map(text.count, ", \t\n;")) > 4 * MAX_TABLE_CELLS:
+        raise InputError(f"This list is too long; the limit is {MAX_TABLE_CELLS:,} cells. Keep a part of it.")
+    lines = text.split("]") if "[" in text else re.split(r"[;\n]", text)
+    rows = [row for line in lines if (row := re.findall(r"[^\s,;\[]+", line))]
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"Row {number} has {len(row)} number(s), but row 1 has {len(rows[0])}. Even them up."
+            )
+    return rows
 
 
 def as_columns(rows: list[list[str]], width: int = 0) -> list[list[str]]:

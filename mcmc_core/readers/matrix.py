@@ -15,14 +15,13 @@ from mcmc_core.errors import InputError
 from mcmc_core.finite.chain import MAX_STATES, MarkovChain
 from mcmc_core.readers.cells import is_number, parse_number
 from mcmc_core.readers.files import Source, load_bytes
-from mcmc_core.readers.grid import as_columns, is_caption, read_grid
+from mcmc_core.readers.grid import as_columns, is_caption, printed_rows, read_grid
 
 MAX_MATRIX_BYTES = 3_000_000
 
 Cells = list[list[str]]
 
 _TOTAL = re.compile(r"(row |column )?(totals?|sums?)|Σ", re.IGNORECASE)
-_BRACKETS = re.compile(rb"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?\[([-+\d\s.,;/eE\[\]]*)\]\)?;?\s*")
 
 
 def read_transition_matrix(source: Source) -> MarkovChain:
@@ -33,7 +32,7 @@ def read_transition_matrix(source: Source) -> MarkovChain:
 def read_matrix_cells(source: Source) -> Cells:
     """The matrix as it was written, as text: each row begins with its state's name."""
     data = load_bytes(source, MAX_MATRIX_BYTES)
-    grid = _bracketed(data) or read_grid(data)
+    grid = printed_rows(data) or read_grid(data)
     while len(grid) > 2 and is_caption(grid[-1]) and len(grid) > len(grid[0]):  # a footnote
         grid.pop()
     if max(len(grid), len(grid[0])) > MAX_STATES + 1:
@@ -87,21 +86,6 @@ def read_weights(text: str) -> tuple[list[float], list[str]]:
         if math.isnan(weights[-1]):
             raise InputError(f"{reprlib.repr(item)} is not a weight. Type numbers, such as 1, 2, 4.")
     return weights, names
-
-
-def _bracketed(data: bytes) -> Cells | None:
-    """The rows of ``[[0.6, 0.4], [0.7, 0.3]]`` or ``[0.6 0.4; 0.7 0.3]``, as programs print them."""
-    if not (match := _BRACKETS.fullmatch(data)):
-        return None
-    text = match[1].decode()
-    lines = text.split("]") if "[" in text else re.split(r"[;\n]", text)
-    rows = [row for line in lines if (row := re.findall(r"[^\s,;\[]+", line))]
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"Row {number} has {len(row)} number(s), but row 1 has {len(rows[0])}. Even them up."
-            )
-    return rows
 
 
 def _without_extras(grid: Cells) -> Cells:

@@ -43,6 +43,24 @@ def test_correct_but_correlated_draws_are_hardly_ever_accused(formula, sigma):
     assert statuses.count("trusted") >= 38
 
 
+def test_a_correct_chain_that_has_missed_a_slow_tail_is_not_accused():
+    """With each comparison's own ESS, these runs lie 4 to 6 standard errors out."""
+    funnel = "exp(-y^2/18 - y/2 - x^2*exp(-y)/2)"
+    for formula, sigma, seeds in ((funnel, 1.5, (8, 21, 28, 41, 45)), ("1/(1+x^2)", 2.4, (4, 5, 87))):
+        target = mc.Target.from_formula(formula)
+        for seed in seeds:
+            run = mc.metropolis_hastings(target, mc.RandomWalk(sigma), 20_000, rng=seed)
+            assert mc.check_draws(run.kept(), target).verdict.status != "disagrees"
+
+
+def test_a_median_of_zero_is_written_as_zero_and_a_tiny_quantile_is_not():
+    def labels(target):
+        return [c.label for c in mc.check_draws([0.1, 0.2, 0.3, 0.4], target).comparisons]
+
+    assert "P(x < 0)" in labels(mc.Target.from_formula("1/(1+x^2)"))
+    assert "P(x < 3.13×10⁻⁷)" in labels(mc.Target.from_formula("x^-0.8", (0, 1.001)))
+
+
 def test_right_margins_with_the_wrong_dependence_are_caught():
     assert not check("exp(-(x^2+y^2)/2)", mc.RandomWalk(1.7), against=CORRELATED).passed
 
@@ -56,6 +74,7 @@ def test_heavy_tails_are_judged_without_moments():
     draws, cauchy = np.random.default_rng(0).standard_cauchy(5000), mc.Target.from_formula("1/(1+x^2)")
     assert mc.check_draws(draws, cauchy).passed
     assert not mc.check_draws(1.3 * draws, cauchy).passed
+    assert not check("1/(1+x^2)", mc.RandomWalk(5), 100_000, mistake="drop_rejected").passed
 
 
 def test_impossible_draws_fail_but_rounded_ones_pass():
@@ -91,6 +110,10 @@ def test_any_array_gets_a_verdict_or_a_message(draws):
     [
         ("0.5\n1.5\n2.5\n", "x", [[0.5, 1.5, 2.5]]),
         ("0.5,1.5,2.5\n", "x", [[0.5, 1.5, 2.5]]),
+        ("[0.5, 1.5, 2.5, 3.5]\n", "x", [[0.5, 1.5, 2.5, 3.5]]),
+        ("[0.5, 7.5]\r\n[1.5, 8.5]\r\n", "xy", [[0.5, 7.5, 1.5, 8.5]]),
+        ("[[0.5, 7.5], [1.5, 8.5]]", "xy", [[0.5, 7.5, 1.5, 8.5]]),
+        ("[[ 0.5 -7.5]\n [ 1.5  8. ]]\n", "xy", [[0.5, -7.5, 1.5, 8.0]]),
         (",theta\n0,0.5\n1,1.5\n2,2.5\n", "x", [[0.5, 1.5, 2.5]]),
         ("Iteration;Sample\n10;0,5\n20;1,5\n", "x", [[0.5, 1.5]]),
         ("Chain,X,lp\na,0.5,-1\nb,7.5,-2\na,1.5,-3\nb,8.5,-4\n", "x", [[0.5, 1.5], [7.5, 8.5]]),
@@ -104,6 +127,11 @@ def test_tables_as_students_save_them(text, variables, expected):
     draws = mc.draws_from_table(mc.read_table(text.encode()), tuple(variables)).draws
     assert draws.shape[2] == len(variables)
     assert draws.reshape(len(draws), -1).tolist() == expected
+
+
+def test_an_abridged_print_is_refused():
+    with pytest.raises(mc.InputError, match="savetxt"):
+        mc.read_table(str(np.linspace(0, 1, 5000)).encode())
 
 
 def test_an_ambiguous_table_asks_for_its_column():

@@ -98,3 +98,10 @@ def test_repeats_without_values_errors_or_an_exact_answer():
         assert "nan" not in repeats.sentence
     with pytest.raises(mc.InputError, match="Fewer than two"):
         mc.summarise_repeats(estimates[:2], 0.0)
+
+
+@pytest.mark.parametrize("function", [mc.judge, mc.mixing_numbers])
+@pytest.mark.parametrize("given", [[], None, [1.0], np.ones((2, 5))])
+def test_only_diagnoses_can_be_judged(function, given):
+    with pytest.raises(mc.InputError, match="results of diagnose"):
+        function(given)

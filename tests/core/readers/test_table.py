@@ -284,3 +284,9 @@ def test_any_bytes_give_a_table_or_a_message(data, header):
         assert np.isfinite(mc.select_numbers(table).values).all()
     except mc.InputError as error:
         assert len(str(error)) > 20
+
+
+@pytest.mark.parametrize("column", [None, [[1, 2], [3, 4]], np.ones((2, 2))])
+def test_classes_must_be_one_column(column):
+    with pytest.raises(mc.InputError, match="one column"):
+        mc.categories(column)
