@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import mcmc_core as mc
-from mcmc_ui.scenes.mrf import blanket, denoise, draw, error_map
+from mcmc_ui.scenes.mrf import blanket, denoise, draw, error_map, verdict
 from mcmc_ui.scenes.mrf.settings import MrfSettings
 from mcmc_ui.settings import Upload
 from mcmc_ui.topic import Pointer
@@ -117,3 +117,12 @@ def test_a_refusal_comes_with_a_button_that_cures_it(result_of, settings):
         result_of("mrf", **settings)
     button = denoise.VIEW.remedy(MrfSettings(**settings), refusal.value)
     assert result_of("mrf", **{**settings, **button.changes}).n_steps == 100
+
+
+def test_the_diagnostics_trust_the_default_vote_and_not_a_frozen_one(result_of):
+    default, frozen = result_of("mrf"), result_of("mrf", beta=3, noise=0.4)
+    diagnoses, found = verdict.diagnose_chains(default.settings, default.run)
+    assert found.trusted
+    assert diagnoses[1].values.shape == (4, 80)
+    assert diagnoses[1].values[0].mean() == pytest.approx(value(default, "p_dark"))
+    assert not verdict.diagnose_chains(frozen.settings, frozen.run)[1].trusted

@@ -13,8 +13,8 @@ _X = np.array([0, 0, -1, 1, 0, 1.0])
 _Y = np.array([0, 1, 0, 0, -1, -1.0])
 _HALF, _BAR_LEFT, _BAR_RIGHT = 0.34, 2.0, 4.7
 _FORMULA = (
-    r"P(x_i = +1 \mid \text{rest}) = \sigma(2(h + \beta \Sigma_j x_j + \eta y_i))",
-    r"= \sigma(2(<<h>> + <<beta>> \cdot <<total:()>> + <<eta>> \cdot <<y:()>>))",
+    r"P(x_i = +1 \mid \text{rest}) = \operatorname{sigmoid}(2(h + \beta \Sigma_j x_j + \eta y_i))",
+    r"= \operatorname{sigmoid}(2(<<h>> + <<beta>> \cdot <<total:()>> + <<eta>> \cdot <<y:()>>))",
     r"= <<p:4>>",
 )
 _PIXEL = "Sweep <<step>>, pixel (<<row>>, <<column>>): "

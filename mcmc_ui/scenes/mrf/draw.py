@@ -44,7 +44,7 @@ def scene(s: Any, found: Denoised) -> Scene:
     ]
     if problem.erased.any():
         formula = (
-            r"y_i = 0: \quad P(x_i = +1 \mid \text{rest}) = \sigma(2(<<h>> + <<beta>> "
+            r"y_i = 0: \quad P(x_i = +1 \mid \text{rest}) = \operatorname{sigmoid}(2(<<h>> + <<beta>> "
             r"\Sigma_j x_j))"
         )
         captions = [
@@ -57,8 +57,8 @@ def scene(s: Any, found: Denoised) -> Scene:
         ]
     else:
         formula = (
-            r"P(x_i = +1 \mid \text{rest}) = \sigma(2(<<h>> + <<beta>> \cdot \Sigma_j x_j + <<eta>> "
-            r"\cdot y_i))"
+            r"P(x_i = +1 \mid \text{rest}) = \operatorname{sigmoid}(2(<<h>> + <<beta>> "
+            r"\cdot \Sigma_j x_j + <<eta>> \cdot y_i))"
         )
         captions = [
             Caption("Drag across the first picture with mouse or finger, then press Play.", formula)

@@ -18,7 +18,7 @@ from mcmc_ui.topic import Button, Note, Pointer, View
 # Pixels are correlated over about 1 / (4 |β − β_c|) steps, so beyond this the lattice is ten times as wide.
 FAR_FROM_CRITICAL = 2.5
 _FORMULA = (
-    r"P(x_i = +1 \mid \text{rest}) = \sigma(2 \cdot <<beta>> \cdot \Sigma_j x_j),",
+    r"P(x_i = +1 \mid \text{rest}) = \operatorname{sigmoid}(2 \cdot <<beta>> \cdot \Sigma_j x_j),",
     r"m = \frac{<<dark>> - <<light>>}{<<n>>} = <<m>>",
 )
 

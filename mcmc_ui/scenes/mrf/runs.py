@@ -18,6 +18,7 @@ MAP_ETAS = tuple(round(0.2 + 0.3 * k, 1) for k in range(9))
 MAP_SWEEPS = 25
 CURVE_BETAS = (0.1, 0.2, 0.3, 0.35, 0.4, 0.42, 0.44, 0.46, 0.48, 0.5, 0.55, 0.6, 0.7, 0.8, 0.9)
 CURVE_SWEEPS = 500
+TIGHT_BOUNDS = 1e-4  # bounds on a probability that are this close count as its exact value
 NO_TRUTH = "clean picture unknown"
 
 
@@ -102,13 +103,13 @@ def denoise_numbers(s: Any, found: Denoised) -> dict[str, mc.Comparison]:
     is_dark = 1.0 * (run.watched.value[run.burn_in :] > 0)
     exact = (
         (low + high) / 2
-        if high - low < 1e-4
+        if high - low < TIGHT_BOUNDS
         else f"{math.floor(1e3 * low) / 1e3:g} to {math.ceil(1e3 * high) / 1e3:g}"
     )
     numbers = {
-        "noisy_error": error_of("Wrong, noisy picture", problem.noisy, problem),
-        "sample_error": error_of("Wrong, last sample", run.image(), problem),
-        "error": error_of("Wrong, vote", run.estimate, problem),
+        "noisy_error": error_of("Wrong at first", problem.noisy, problem),
+        "sample_error": error_of("Wrong in last sample", run.image(), problem),
+        "error": error_of("Wrong in the vote", run.estimate, problem),
     }
     if problem.clean is None:
         numbers = {
@@ -188,7 +189,7 @@ def map_errors(s: Any) -> tuple[Problem, mc.ErrorMap, mc.LatticeRun]:
 def map_numbers(s: Any, found: tuple[Problem, mc.ErrorMap, mc.LatticeRun]) -> dict[str, mc.Comparison]:
     problem, grid, run = found
     return {
-        "noisy_error": error_of("Wrong, noisy picture", problem.noisy, problem),
+        "noisy_error": error_of("Wrong at first", problem.noisy, problem),
         "error": error_of("Wrong at your β and η", run.estimate, problem),
         "least_error": mc.Comparison("Least on the map", float(grid.errors.min()), percent=True),
         "best_beta": mc.Comparison("Best β on the map", grid.best[0]),

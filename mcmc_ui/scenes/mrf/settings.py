@@ -9,6 +9,7 @@ from mcmc_ui.scenes.mrf.reading import read_upload
 from mcmc_ui.settings import Settings, choice, number, rows, slider, toggle, upload
 
 MAX_SIDE = 1_024  # of an upload, once scaled down
+MAX_PAGE_SWEEPS = 1_000
 MAX_STROKES = 100
 MAX_STROKE_NUMBERS = 1_000  # in all strokes together, which a link must hold
 MAX_BETA, MAX_ETA = 3.0, 3.0
@@ -89,7 +90,12 @@ class MrfSettings(Settings):
         0.0, -1, 1, "Bias h", "Above 0, every pixel leans to dark; below 0, to light.", step=0.05
     )
     n_sweeps: int = slider(
-        100, 10, 1_000, "Sweeps", "A sweep redraws every pixel. The first fifth are burn-in.", log=True
+        100,
+        10,
+        MAX_PAGE_SWEEPS,
+        "Sweeps",
+        "A sweep redraws every pixel. The first fifth are burn-in.",
+        log=True,
     )
     scan: str = choice(
         "checkerboard",

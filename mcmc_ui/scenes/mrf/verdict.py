@@ -9,12 +9,12 @@ import mcmc_core as mc
 from mcmc_core.comparison import significant
 from mcmc_ui.scenes.chain_diagnostics import show_diagnostics
 from mcmc_ui.scenes.mrf.files import scaling_notes
-from mcmc_ui.scenes.mrf.runs import MAX_REPLAYED_UPDATES, Denoised, denoise_numbers
+from mcmc_ui.scenes.mrf.runs import MAX_REPLAYED_UPDATES, TIGHT_BOUNDS, Denoised, denoise_numbers
+from mcmc_ui.scenes.mrf.settings import MAX_PAGE_SWEEPS
 from mcmc_ui.topic import Button, Note
 
 SETTLED = 0.01  # two chains' votes may differ on this share of pixels, which are near-ties along the edges
 MUCH_INK = 0.25
-MOST_SWEEPS = 1_000
 
 
 def percent(share: float, digits: int = 2) -> str:
@@ -26,7 +26,7 @@ def notes(s: Any, found: Denoised) -> list[Note]:
 
 
 def _trust(s: Any, found: Denoised) -> Note:
-    longer = min(5 * s.n_sweeps, MOST_SWEEPS, MAX_REPLAYED_UPDATES // found.run.n_pixels)
+    longer = min(5 * s.n_sweeps, MAX_PAGE_SWEEPS, MAX_REPLAYED_UPDATES // found.run.n_pixels)
     button = Button(f"Run {longer:,} sweeps", {"n_sweeps": longer}) if longer > s.n_sweeps else None
     second = "a second chain, started from coin tosses, votes"
     if found.disagreement > max(SETTLED, 3 / found.run.n_pixels):
@@ -81,20 +81,30 @@ def remedy(s: Any, error: mc.InputError) -> Button | None:
     return next((button for cause, button in offers.items() if cause in str(error)), None)
 
 
-def diagnostics(s: Any, found: Denoised) -> None:
-    model, first = found.problem.model, found.run
-    starts = enumerate((s.start, "random", "random"), 1)
-    runs = [
-        first,
-        *(model.gibbs(s.n_sweeps, scan=s.scan, start=start, rng=s.seed + k) for k, start in starts),
+def diagnose_chains(s: Any, found: Denoised) -> tuple[list[mc.Diagnosis], mc.Verdict]:
+    """The energy and the ringed pixel in four chains, and the verdict on the vote in their light."""
+    model, first, (low, high) = found.problem.model, found.run, found.bounds
+    runs = [first] + [
+        model.gibbs(s.n_sweeps, scan=s.scan, start=start, watch=first.watched.pixel, rng=s.seed + k)
+        for k, start in enumerate(("random", "random", s.start), 1)
     ]
-    kept = slice(first.burn_in + 1, None)
-    st.caption("Four chains: the one above, another from the same start, and two from coin tosses.")
-    show_diagnostics(
-        [
-            mc.diagnose([run.energy[kept] for run in runs], name="the energy"),
-            mc.diagnose([run.magnetisation[kept] for run in runs], name="the mean pixel"),
-        ],
-        remedy="run more sweeps, since sums over the whole picture settle later than the vote does",
-        draw_name="sweep",
+    diagnoses = [mc.diagnose([run.energy[run.burn_in + 1 :] for run in runs], name="the energy")]
+    is_dark = np.array([run.watched.value[run.burn_in :] > 0 for run in runs])
+    if is_dark.any() and not is_dark.all():  # a pixel that is all but certain never changes, and rightly so
+        exact = (low + high) / 2 if high - low < TIGHT_BOUNDS else None
+        diagnoses.append(mc.diagnose(is_dark, exact, "P(ringed pixel is dark)"))
+    of_vote, of_sums = _trust(s, found), mc.judge(diagnoses, "run more sweeps")
+    if of_vote.kind != "good":
+        return diagnoses, mc.Verdict("few", of_vote.text)
+    if of_sums.status in ("trusted", "few"):
+        return diagnoses, mc.Verdict("trusted", of_vote.text)
+    return diagnoses, mc.Verdict("few", f"{of_vote.text} Finer details have not. {of_sums.sentence}")
+
+
+def diagnostics(s: Any, found: Denoised) -> None:
+    diagnoses, verdict = diagnose_chains(s, found)
+    st.caption(
+        "Four chains: the one above, another from the same start, and two from coin tosses. "
+        "The vote needs only each pixel's majority, so it settles sooner than these averages do."
     )
+    show_diagnostics(diagnoses, draw_name="sweep", verdict=verdict)
