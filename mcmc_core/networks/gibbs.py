@@ -5,6 +5,7 @@ possible state, their shares estimate nothing and are not offered as estimates.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -149,7 +150,13 @@ class NetworkGibbsRun(NetworkRun):
 
 
 def sample_gibbs(
-    net: BayesNet, observed: Observed, n_samples: int, n_chains: int, block_ties: bool, rng: Seed
+    net: BayesNet,
+    observed: Observed,
+    n_samples: int,
+    n_chains: int,
+    block_ties: bool,
+    rng: Seed,
+    progress: Callable[[float], object] | None,
 ) -> NetworkGibbsRun:
     """``n_samples`` counted sweeps, shared among the chains and rounded up to a whole number for each."""
     start_stream, *chain_streams = streams(rng, 1 + n_chains)
@@ -171,6 +178,8 @@ def sample_gibbs(
     draws = np.empty(u.shape, dtype=np.uint8)
     for chain, stream in enumerate(chain_streams):
         _run_chain(sweep, starts[chain], stream.random(out=u[chain]), draws[chain], np.empty((0, 0, 2)))
+        if progress:
+            progress((chain + 1) / n_chains)
     return NetworkGibbsRun(net, observed, "gibbs", starts, draws, u, burn_in, blocking, sweep)
 
 

@@ -1,6 +1,7 @@
 """The four ways to sample a network behind one call, and how fast the error of each falls."""
 
 import contextlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,18 +32,20 @@ def sample_network(
     *,
     n_chains: int = 4,
     block_ties: bool = True,
+    progress: Callable[[float], object] | None = None,
 ) -> NetworkRun:
     """Estimate every node's marginal given the evidence, by one of ``METHODS``.
 
     Gibbs shares the samples among ``n_chains``. With ``block_ties=False`` it updates one node at a time even
-    where the tables tie nodes together, which is a mistake on networks such as Asia.
+    where the tables tie nodes together, which is a mistake on networks such as Asia. It tells ``progress``
+    the share of its chains that are done.
     """
     n_samples = _checked_size(net, n_samples)
     observed = net.observe(evidence)
     if checks.one_of("method", method, METHODS) == "gibbs":
         n_chains = checks.count("n_chains", n_chains, high=MAX_NETWORK_CHAINS)
         block_ties = checks.one_of("block_ties", block_ties, (True, False))
-        return sample_gibbs(net, observed, n_samples, n_chains, block_ties, rng)
+        return sample_gibbs(net, observed, n_samples, n_chains, block_ties, rng, progress)
     if method == "ancestral" and evidence:
         raise InputError("Ancestral sampling cannot use evidence. Choose rejection, weighting or gibbs.")
     run = sample_forward(net, observed, method, n_samples, rng)

@@ -164,7 +164,7 @@ def marginals_panel(
     if exact:
         truth = np.array([exact[name][state] for name, state in named])
         layers.append(
-            Segments(truth, at - 0.46, truth, at + 0.46, color="exact", dash="dot", width=3, name="exact")
+            Segments(truth, at - 0.46, truth, at + 0.46, color="exact", dash="dash", width=3, name="exact")
         )
     ticks = {float(row): f"{name[:14]} = {state[:10]}" for row, (name, state) in enumerate(named)}
     label = "probability given the evidence" if run.observed else "probability"

@@ -75,11 +75,11 @@ def watched_node(s: Any, run: NetworkRun) -> int:
     return run.net.number(name) if run.net.number(name) in run.free else run.free[0]
 
 
-def sample(s: Any) -> tuple[NetworkRun, Marginals | None, NetworkGibbsRun | None]:
+def sample(s: Any, progress: Any = None) -> tuple[NetworkRun, Marginals | None, NetworkGibbsRun | None]:
     """The run, the exact posterior if it can be had, and the mistaken run if it is asked for."""
     net = build_network(s)
     evidence = read_evidence(s, net)
-    run = mc.sample_network(net, evidence, s.method, s.n_samples, rng=s.seed)
+    run = mc.sample_network(net, evidence, s.method, s.n_samples, rng=s.seed, progress=progress)
     if not run.free:
         raise mc.InputError("Every node is observed, so there is nothing to infer. Remove some evidence.")
     wrong: Any = None

@@ -10,6 +10,7 @@ import mcmc_core as mc
 from mcmc_core.networks.conditional import conditional
 from mcmc_core.networks.forward import ForwardRun, draw_forward
 from mcmc_core.networks.gibbs import NetworkGibbsRun
+from mcmc_core.networks.sampling import MAX_NETWORK_DRAWS
 from mcmc_core.networks.sweep import run_sweeps
 from mcmc_ui.player import Axis, Line, Panel, Scene, hline
 from mcmc_ui.player.component import chart
@@ -63,11 +64,8 @@ def notes(s: Any, result: Any) -> list[Note]:
                     button=Button("Try Asia", {"network": "asia"}),
                 )
             )
-    more = (
-        Button("Draw more samples", {"n_samples": min(10 * s.n_samples, MAX_SAMPLES)})
-        if s.n_samples < MAX_SAMPLES
-        else None
-    )
+    most = min(10 * s.n_samples, MAX_SAMPLES, MAX_NETWORK_DRAWS // len(run.net))
+    more = Button("Draw more samples", {"n_samples": most}) if most > s.n_samples else None
     verdict = run.verdict_against(exact)
     found.append(
         verdict_note(mc.Verdict(verdict.status, "With blocks: " * bool(wrong) + verdict.sentence), more)

@@ -37,7 +37,7 @@ def crowd_scene(s: Any, run: tuple[Walk, Evolution]) -> Scene:
     layers = [
         bars(np.arange(n) - 0.2, PerStep(shares), 0.38, color="accepted", name="the crowd"),
         bars(np.arange(n) + 0.2, PerStep(pi), 0.38, color="target", name="πₜ = π₀Pᵗ"),
-        levels(evolution.stationary, n, dash="dash", name="stationary π"),
+        levels(evolution.stationary, n, name="stationary π"),
     ]
     watched = int(evolution.stationary.argmax())
     senders = np.flatnonzero(chain.P[:, watched])
@@ -91,7 +91,7 @@ def convergence_scene(s: Any, run: tuple[mc.MarkovChain, Evolution]) -> Scene:
     floor = min(0.05, max(distance.min() / 3, NEGLIGIBLE))
     shares = [
         bars(np.arange(n), PerStep(pi), 0.7, color="target", name="πₜ = π₀Pᵗ"),
-        levels(evolution.stationary, n, dash="dash", name="stationary π"),
+        levels(evolution.stationary, n, name="stationary π"),
     ]
     terms = [f"|<<now{k}:4>> - <<limit{k}:4>>|" for k in range(min(n, MAX_TERMS - 1))]
     formula = (

@@ -143,7 +143,9 @@ def _free_direction(neighbours: np.ndarray) -> float:
 def levels(heights: Value, n: int, **style: Any) -> Layer:
     """A level mark over each of n states' bars."""
     at = np.arange(n)
-    return Segments(at - 0.46, heights, at + 0.46, heights, **{"width": 3, "color": "exact", **style})
+    return Segments(
+        at - 0.46, heights, at + 0.46, heights, **{"width": 3, "color": "exact", "dash": "dash", **style}
+    )
 
 
 def state_panel(

@@ -56,7 +56,7 @@ def scene(s: Any, run: Walk) -> Scene:
         color="accepted",
         name="visits so far",
     )
-    exact = levels(run.long_run, n, dash="dash", name="stationary π")
+    exact = levels(run.long_run, n, name="stationary π")
     top = max(*run.long_run, *(estimate.value for estimate in run.visit_frequencies), 2 / n)
     return Scene(
         [

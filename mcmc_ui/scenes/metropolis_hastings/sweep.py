@@ -16,9 +16,9 @@ from mcmc_ui.topic import Button, Note, Pointer, View
 _FORMULA = (r"\sigma = <<sigma>>", r"\qquad \text{accepted} = <<rate:%>>", r"\qquad \text{ESS} = <<ess>>")
 _CAPTIONS = (
     Caption("Each step is a whole run with a larger step size, on the same seed."),
-    Caption("Narrower than the best: the chain moves, but explores slowly.", _FORMULA),
+    Caption("Narrower than the best: far parts of the target are reached too slowly.", _FORMULA),
     Caption(
-        "The best of these: in the long run it has the largest ESS, though not the highest acceptance.",
+        "The best of these: in the long run it has the largest ESS. That, not acceptance, is what counts.",
         _FORMULA,
         "accepted",
     ),
