@@ -35,7 +35,7 @@ def kernel(function: F) -> F:
     # numba names its cache file after the function and watches only the function's own source file.
     function.__qualname__ += f"_{fingerprint}"
     try:
-        compiled = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
     except RuntimeError:  # no folder is writable, so compile afresh in each process
         compiled = numba.njit(nogil=True, error_model="numpy")(function)
     compiled.fingerprint = fingerprint

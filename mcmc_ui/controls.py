@@ -95,8 +95,8 @@ def _widget(state: PageState, name: str, control: Control) -> None:
     if isinstance(control, Number):
         result = _number(control, value, common)
     elif isinstance(control, Toggle):
-        mark = " :violet-badge[mistake]" if control.mistake else ""
-        result = st.toggle(**common | {"label": control.label + mark}, value=value)
+        common["label"] += " :violet-badge[mistake]" * control.mistake
+        result = st.toggle(**common, value=value)
     else:
         assert isinstance(control, Words)
         common |= {"value": value, "placeholder": control.placeholder}
@@ -107,7 +107,7 @@ def _widget(state: PageState, name: str, control: Control) -> None:
     return None
 
 
-def _number(control: Number, value: float | None, common: dict[str, Any]) -> Any:
+def _number(control: Number, value: Any, common: dict[str, Any]) -> Any:
     kind: Any = int if control.whole else float
     low, high = kind(control.low), kind(control.high)
     if not control.slider:
@@ -167,11 +167,8 @@ def _choice(state: PageState, control: Choice | Choices, value: Any, common: dic
             **common, default=list(value), max_selections=control.most, placeholder=control.placeholder
         )
     elif control.radio:
-        st.radio(
-            **common | {"format_func": lambda key: plain(labels[key])},
-            index=list(labels).index(value),
-            horizontal=True,
-        )
+        common["format_func"] = lambda key: plain(labels[key])
+        st.radio(**common, index=list(labels).index(value), horizontal=True)
     else:
         st.selectbox(**common, index=list(labels).index(value))
 

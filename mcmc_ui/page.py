@@ -109,7 +109,7 @@ def _report(state: PageState, view: View, result: Result) -> None:
         _safely(view.extra, result)
 
 
-def _safely(draw: Callable[[Any, Any], None], result: Result) -> None:
+def _safely(draw: Callable[[Any, Any], object], result: Result) -> None:
     try:
         draw(result.settings, result.run)
     except InputError as error:

@@ -77,9 +77,9 @@ class View:
     # The loops that How it works shows, or a function of the settings that picks them.
     source: Sequence[Callable[..., Any]] | Callable[[Any], Sequence[Callable[..., Any]]] = ()
     # These three draw with Streamlit. ``preview`` takes the settings alone, and shows even if the run fails.
-    preview: Callable[[Any], None] | None = None
-    extra: Callable[[Any, Any], None] | None = None
-    diagnostics: Callable[[Any, Any], None] | None = None
+    preview: Callable[[Any], object] | None = None
+    extra: Callable[[Any, Any], object] | None = None
+    diagnostics: Callable[[Any, Any], object] | None = None
 
 
 @dataclass(frozen=True)

@@ -32,15 +32,13 @@ def edit(draft: Draft, present_from: Callable[[int], None]) -> None:
             "Then open the repaired file below.",
         )
         return
+    key = f"lecture-title-{draft.revision}"
+
+    def retitle() -> None:
+        draft.save(dataclasses.replace(draft.lesson, title=st.session_state[key]))
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        key = f"title-{draft.revision}"
-        st.text_input(
-            "Title of the lecture",
-            draft.lesson.title,
-            200,
-            key,
-            on_change=lambda: draft.save(dataclasses.replace(draft.lesson, title=st.session_state[key])),
-        )
+        st.text_input("Title of the lecture", draft.lesson.title, 200, key, on_change=retitle)
         st.button("Undo", icon=":material/undo:", on_click=draft.undo, disabled=not draft.earlier)
     if draft.problem:
         show_note(Note(f"That change was not kept. {draft.problem}", "bad"))

@@ -17,7 +17,7 @@ class Axis:
     label: str = ""
     range: tuple[float, float] | None = None
     log: bool = False
-    ticks: Mapping[float, str] | None = None
+    ticks: Mapping[Any, str] | None = None
     percent: bool = False
     hidden: bool = False
 
