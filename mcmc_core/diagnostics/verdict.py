@@ -201,7 +201,12 @@ def _reassurance(diagnoses: Sequence[Diagnosis]) -> str:
             f"Nothing looks wrong: {worth}, but {missing[0]} does not exist, so its estimate never settles."
         )
     if any(d.exact is not None and math.isfinite(d.estimate.errors_from(d.exact)) for d in diagnoses):
-        return f"This run can be trusted: it agrees with the exact answer within its error, {worth}."
+        sentence = f"This run can be trusted: it agrees with the exact answer within its error, {worth}."
+        if unchecked := [d.name for d in diagnoses if math.isnan(d.estimate.standard_error)]:
+            sentence += (
+                f" The exception is {unchecked[0]}: the tails are too heavy for it to have an error bar."
+            )
+        return sentence
     return (
         f"Nothing looks wrong: {worth}, though with no exact answer to compare, a missed mode would not show."
     )

@@ -55,7 +55,8 @@ class Evolution:
         """The factor by which the distance shrank per step, late in the run but above rounding noise."""
         distance = self.distance
         last = int(np.flatnonzero(distance > NEGLIGIBLE).max(initial=0))
-        if last == 0:
+        has_dropped_to_zero = last < len(distance) - 1 and distance[last] > math.sqrt(NEGLIGIBLE)
+        if last == 0 or has_dropped_to_zero:
             return 0.0 if distance[0] > NEGLIGIBLE else math.nan
         return float((distance[last] / distance[last // 2]) ** (1 / (last - last // 2)))
 

@@ -229,7 +229,8 @@ def _scatter(check: Any, backdrop: Callable[[mc.Target], Sequence[Layer]] | None
         *(backdrop(check.target) if backdrop else ()),
         Points(x, y, 1.6, color="accepted", opacity=0.5, name=whose),
     ]
-    return Panel("draws", layers, *(Axis(check.target.variables[i], _limits(check, i)) for i in range(2)))
+    across, up = (Axis(name, _limits(check, i)) for i, name in enumerate(check.target.variables))
+    return Panel("draws", layers, across, up)
 
 
 def _trace(check: Any) -> Panel:

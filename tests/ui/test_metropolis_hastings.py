@@ -118,3 +118,10 @@ def test_uploaded_draws_are_judged(page, mistake, kind):
     result = page(view="check", target="exponential", draws_file=file)
     assert result.notes[0].kind == kind
     assert "2 chains of 10,000 draws" in result.notes[-1].text
+
+
+def test_a_mistake_that_hides_in_the_noise_is_not_called_trustworthy(result_of):
+    hidden = result_of("metropolis-hastings", view="mistakes", keep_burn_in=True).notes
+    assert [note.kind for note in hidden[:2]] == ["warning", "good"]
+    edgeless = {"target": "formula", "formula": "exp(-x^2/2)", "redraw": True}
+    assert "nothing changed" in result_of("metropolis-hastings", view="mistakes", **edgeless).notes[2].text

@@ -40,9 +40,12 @@ def data_notes(data: Any, run: Any) -> list[Note]:
 def _offer(s: Any, data: Any, run: Any) -> Button | None:
     if s.method == "plugin":
         return Button("Use collapsed Gibbs", {"method": "collapsed"})
-    may_be_too_wide = s.method != "em" and s.spread > _TIGHT and len(summary.occupied(run)) < s.n_components
-    if may_be_too_wide and data.classes is None:  # with classes, the note on merged ones offers this
-        return _TIGHTER
+    n_used = len(summary.occupied(run))
+    if s.method != "em" and data.classes is None and n_used < s.n_components:
+        if run.in_same_mode.all():
+            return Button(f"Set K to {n_used}", {"n_components": n_used})
+        if s.spread > _TIGHT:
+            return _TIGHTER
     longer = min(4 * s.n_sweeps, MAX_PAGE_SWEEPS, MAX_PAGE_LABELS // (len(run.vote) * s.n_chains))
     return Button(f"Run {longer:,} sweeps", {"n_sweeps": longer}) if longer > s.n_sweeps else None
 

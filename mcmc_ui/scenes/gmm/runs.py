@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 import mcmc_core as mc
+from mcmc_core.diagnostics.verdict import distinguishable
 from mcmc_core.mixtures import summary
 from mcmc_ui.scenes.table_preview import uploaded_table
 
@@ -116,7 +117,9 @@ def switching_numbers(s: Any, result: Any) -> dict[str, Any]:
         for place, row in enumerate(rows[:3], 1):
             label = f"Cluster {row.cluster + 1}, {name}" + ("" if align else ", not aligned")
             truth = truths.get((row.cluster, name), "not known")
-            numbers[f"{key}_{place}"] = mc.Comparison(label, row.estimate, truth, "true value")
+            # The ± is the Monte Carlo error. The doubt that the data leaves is far larger.
+            help = "95% credible interval: {} to {}".format(*distinguishable(row.low, row.high))
+            numbers[f"{key}_{place}"] = mc.Comparison(label, row.estimate, truth, "true value", help=help)
         gap = float(np.ptp([row.estimate.value for row in rows]))
         label = "Gap between the outermost means" + ("" if align else ", not aligned")
         numbers["gap" if align else "gap_unaligned"] = mc.Comparison(label, gap)

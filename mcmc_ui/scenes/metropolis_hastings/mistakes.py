@@ -36,6 +36,7 @@ _WHY = {
     "fades in a longer run, but slowly. It also widens its own error bar, so repeat the run to see it "
     "plainly.",
 }
+_UNSEEN = "With the mistake. No diagnostic notices it: any effect on this run is smaller than the noise."
 
 
 def _change(s: Any) -> str:
@@ -117,8 +118,10 @@ def notes(s: Any, result: Any) -> list[Note]:
         openings = [(changed, f"With {_change(s)}. "), (correct, "Without it. " if changed else "")]
         verdicts = [(verdict_note(mc.judge(outcome[1])), opening) for outcome, opening in openings if outcome]
         found = [dataclasses.replace(note, text=opening + note.text) for note, opening in verdicts]
+        if chosen_mistake(s) and found[0].kind == "good":  # a faulty sampler must never be called trustworthy
+            found[0] = Note(_UNSEEN, "warning")
     if mistake := chosen_mistake(s):
-        found.append(_explanation(s, mistake, limit))
+        found.append(_explanation(s, mistake, changed, limit))
     elif changed:
         found.append(
             Note(
@@ -129,7 +132,7 @@ def notes(s: Any, result: Any) -> list[Note]:
     return found + advice.setting_notes(s)
 
 
-def _explanation(s: Any, mistake: str, limit: Any) -> Note:
+def _explanation(s: Any, mistake: str, changed: Any, limit: Any) -> Note:
     example = EXAMPLES[mistake]
     is_example = all(getattr(s, name) == example[name] for name in ("target", "proposal", "start"))
     button = None if is_example else Button("Show it on a clear example", example)
@@ -141,6 +144,8 @@ def _explanation(s: Any, mistake: str, limit: Any) -> Note:
         return Note(
             "This target has no edge, so no proposal falls outside and nothing changes.", "info", button
         )
+    if mistake == "redraw" and not s.repeat and not changed[0].redrawn.any():
+        return Note("No proposal of this run fell outside the support, so nothing changed.", "info", button)
     if limit is None:
         ending = " Here it has no limit that can be computed: the chain may drift away for ever."
     elif mistake == "keep_burn_in" or not math.isfinite(value := getattr(limit, s.moment)):

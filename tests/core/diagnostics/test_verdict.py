@@ -105,3 +105,9 @@ def test_repeats_without_values_errors_or_an_exact_answer():
 def test_only_diagnoses_can_be_judged(function, given):
     with pytest.raises(mc.InputError, match="results of diagnose"):
         function(given)
+
+
+def test_a_variance_without_an_error_bar_is_not_said_to_agree():
+    draws = np.random.default_rng(0).standard_t(3, size=5000)
+    verdict = mc.judge(mc.diagnose_moments(draws, mc.Target.from_formula("(1+x^2/3)^-2")))
+    assert "The exception is the variance of x" in verdict.sentence

@@ -180,3 +180,8 @@ def test_odd_arguments_give_a_result_or_a_message(a, b):
             assert np.isfinite(call()).all()
         except mc.InputError as error:
             assert str(error).endswith(".")
+
+
+def test_a_chain_that_arrives_in_a_fixed_number_of_steps_has_rate_zero():
+    chain = mc.MarkovChain([[0, 1, 0], [0, 0, 1], [0, 0, 1]])
+    assert chain.evolve(20).measured_rate == chain.second_eigenvalue == 0
