@@ -74,11 +74,14 @@ class NetworkGibbsRun(NetworkRun):
         found = diagnose(values, exact[name][state] if exact else None, f"P({name} = {state})")
         return replace(found, estimate=self.estimates[name][state]) if name in self.estimates else found
 
-    def stretches(self, n_sweeps: int, chain: int = 0) -> Floats:
+    def stretches(self, n_sweeps: int, chain: int = 0, first: int = 0) -> Floats:
         """(sweep, node, 2): the stretch of [0, 1) that u fell in. Its length is the chance of that draw."""
-        u = self.u[checks.count("chain", chain, 0, len(self.u) - 1), : checks.count("n_sweeps", n_sweeps)]
+        chain = checks.count("chain", chain, 0, len(self.u) - 1)
+        first = checks.count("first", first, 0, self.u.shape[1] - 1)
+        u = self.u[chain, first : first + checks.count("n_sweeps", n_sweeps)]
+        start = self.draws[chain, first - 1] if first else self.starts[chain]
         stretches = np.zeros((*u.shape, 2))
-        _run_chain(self.schedule, self.starts[chain], u, np.empty(u.shape, dtype=np.uint8), stretches)
+        _run_chain(self.schedule, start, u, np.empty(u.shape, dtype=np.uint8), stretches)
         return stretches
 
     @cached_property

@@ -99,3 +99,8 @@ def test_a_network_too_large_for_exact_inference_still_samples(result_of):
     assert result.numbers["p_1"].exact == "too large to compute"
     assert result.numbers["p_1"].estimate.errors_from(0.3) < 4
     assert any("too large" in note.text for note in result.notes)
+
+
+def test_a_sweep_replayed_alone_has_the_stretches_of_the_whole_run():
+    run = mc.sample_network(mc.preset_network("asia"), {"xray": "yes"}, n_samples=200, rng=0)
+    assert run.stretches(2, chain=1, first=30) == pytest.approx(run.stretches(32, chain=1)[30:])

@@ -95,7 +95,6 @@ def _gibbs_steps(run: NetworkGibbsRun, replay_from: int | None) -> Iterator[Step
     """The first chain's updates. The count of samples takes in every chain."""
     net, blocks = run.net, run.blocking.blocks
     n_chains, n_sweeps, _ = run.draws.shape
-    stretches = run.stretches(n_sweeps)
     workings: dict[tuple[Any, ...], tuple[tuple[Option, ...], dict[str, Any]]] = {}
     blankets = {block: net.blanket(block) for block in blocks}
     yield Step("start", run.starts[0], 0)
@@ -106,10 +105,11 @@ def _gibbs_steps(run: NetworkGibbsRun, replay_from: int | None) -> Iterator[Step
             yield Step("sweep", run.draws[0, sweep], after, slots=tally)
             continue
         x = run.draws[0, sweep - 1] if sweep else run.starts[0]
+        (stretches,) = run.stretches(1, first=sweep)
         for block in blocks:
             nodes, x = list(block), x.copy()
             x[nodes] = run.draws[0, sweep, nodes]
-            low, high = stretches[sweep, nodes].T
+            low, high = stretches[nodes].T
             key = (block, x[nodes + blankets[block]].tobytes())
             if key not in workings:
                 workings[key] = _working(net, block, x, float(np.prod(high - low)))
