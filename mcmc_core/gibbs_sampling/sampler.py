@@ -8,7 +8,6 @@ Geman and Geman (1984); Gelfand and Smith (1990).
 """
 
 import math
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,10 +23,16 @@ from mcmc_core.gibbs_sampling.mesh import workspace
 from mcmc_core.gibbs_sampling.record import SCANS, GibbsMistake, GibbsRun, Scan
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.starts import starting_points
+from mcmc_core.targets.cache import per_target
+from mcmc_core.targets.densities import TermDensity
 from mcmc_core.targets.integration.landmarks import has_waves
 from mcmc_core.targets.target import Target
 
 MAX_UPDATES = 5_000_000  # sweeps x chains x dimensions
+MAX_GIBBS_WORK = 1e11  # in additions, by default: a minute or two
+
+_PILOT_SWEEPS = 4
+_MESH_COST = 50  # the mesh's own work for each evaluation of the density
 
 
 @kernel
@@ -78,12 +83,14 @@ def gibbs(
     rng: Seed = None,
     scan: Scan = "systematic",
     mistake: GibbsMistake | None = None,
+    max_work: float = MAX_GIBBS_WORK,
 ) -> GibbsRun:
     """Run the Gibbs sampler and record every update.
 
     A sweep is ``dim`` updates: of each coordinate in turn, or with ``scan="random"`` of coordinates picked
     at random. ``start`` is one point, one point for each chain, or None to spread the chains out.
     ``mistake="simultaneous"`` draws both coordinates given the old point, whatever the scan.
+    A run on a formula is refused if it would cost more than ``max_work`` additions.
     """
     checks.one_of("scan", scan, SCANS)
     at_once = checks.one_of("mistake", mistake, (None, "simultaneous")) is not None
@@ -100,6 +107,7 @@ def gibbs(
     is_normal = _normal_axes(target)
     seeds = _seeds(target, starts, is_normal)
     guide = (is_normal, (target.source.signature(0), target.source.signature(1)), seeds, workspace())
+    _check_work(target, starts[0], guide, shape, checks.positive("max_work", max_work))
     for c, chain_rng in enumerate(streams(rng, n_chains)):
         scan_rng, draw_rng = chain_rng.spawn(2)
         if scan == "random" and not at_once:
@@ -123,7 +131,23 @@ def gibbs(
     )
 
 
-@lru_cache(maxsize=64)
+def _check_work(target: Target, start: Floats, guide: Any, shape: tuple[int, ...], max_work: float) -> None:
+    """A wavy slice takes thousands of evaluations and a smooth one a hundred, so a few sweeps are tried."""
+    if not isinstance(target.source, TermDensity) or guide[0].all():
+        return
+    axes = np.tile(np.arange(target.dim), (_PILOT_SWEEPS, 1))
+    record = (np.empty(axes.shape), np.empty((*axes.shape, 4)), np.zeros(len(axes), dtype=np.int64))
+    target.run(gibbs_loop, start.copy(), axes, guide, False, np.random.default_rng(0), record)
+    signals = max(target.source.signal(axis).cost for axis in (0, 1))
+    most = int(max_work / (shape[0] * record[2].mean() * (target.source.cost + signals + _MESH_COST)))
+    if shape[1] > most:
+        raise InputError(
+            f"This target's slices are too costly to draw from so often. Take at most {most:,} sweeps, "
+            "or simplify the formula."
+        )
+
+
+@per_target
 def _normal_axes(target: Target) -> Bools:
     return np.array([target.source.is_quadratic(axis) for axis in range(target.dim)])
 

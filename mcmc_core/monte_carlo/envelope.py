@@ -13,9 +13,8 @@ import numpy as np
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal, supports
-from mcmc_core.monte_carlo.questions import checked_target
 from mcmc_core.monte_carlo.ratio import LogRatio
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 MARGIN = 1e-10  # added to log k, so that rounding never lifts p~ above the envelope
 NEGLIGIBLE = 300  # a log-density this far below the peak holds no mass that a run could meet

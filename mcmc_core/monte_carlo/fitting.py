@@ -9,8 +9,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
 from mcmc_core.monte_carlo.proposals import Cauchy, Mixture, Normal, Proposal, StudentT, Uniform
-from mcmc_core.monte_carlo.questions import checked_target
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 FAMILIES = ("normal", "student", "cauchy", "uniform", "mixture")
 MAX_BELLS = 12

@@ -20,12 +20,12 @@ from mcmc_core.estimate import Estimate
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal
-from mcmc_core.monte_carlo.questions import Function, Question, checked_target
+from mcmc_core.monte_carlo.questions import Function, Question
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weighted import WeightedAverage
 from mcmc_core.monte_carlo.weights import effective_size, normalise
 from mcmc_core.randomness import Seed, streams
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 
 def weigh_draws(target: Target, proposal: Proposal, n: int, rng: Seed) -> tuple[Floats, Floats]:

@@ -17,12 +17,11 @@ from mcmc_core.monte_carlo.questions import (
     Function,
     Question,
     against_exact,
-    checked_target,
     doubt_about_error,
 )
 from mcmc_core.monte_carlo.running import RunningEstimate, mean_estimate, running_mean
 from mcmc_core.randomness import Seed, streams
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,15 +31,6 @@ Function: TypeAlias = str | Callable[[Floats], ArrayLike] | None
 FEW = 30  # draws; below this the normal interval is only rough
 
 
-def checked_target(target: Target) -> Target:
-    if not isinstance(target, Target):
-        raise InputError(
-            f'The target must be a Target, such as mc.Target.from_formula("exp(-x^2/2)"), '
-            f"not {reprlib.repr(target)}."
-        )
-    return target
-
-
 @dataclass(frozen=True, eq=False)
 class Question:
     """E[f] under a target. ``f`` is a formula, a vectorised function, or None for the first coordinate."""
@@ -101,7 +92,10 @@ class Question:
             variance = self.integral(lambda x, log_p: log_p + 2 * self.log_distance(x, mean))
         else:
             variance = self._expectation(lambda x: (self.curve(x) - mean) ** 2)
-        return None if variance is None else math.inf if math.isnan(variance) else math.sqrt(variance)
+        if variance is None:
+            return None
+        sd = math.inf if math.isnan(variance) else math.sqrt(variance)
+        return 0.0 if sd < 1e-13 * abs(mean) else sd  # a constant f differs from its mean by rounding
 
     def log_distance(self, x: Floats, centre: float) -> Floats:
         """``log |f(x) - centre|``, also where a formula's own value overflows."""

@@ -21,13 +21,13 @@ from mcmc_core.monte_carlo.envelope import Envelope, NoEnvelopeError, search
 from mcmc_core.monte_carlo.integration import Average
 from mcmc_core.monte_carlo.limits import MAX_DRAWS
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal, supports
-from mcmc_core.monte_carlo.questions import Function, Question, checked_target
+from mcmc_core.monte_carlo.questions import Function, Question
 from mcmc_core.monte_carlo.ratio import LogRatio
 from mcmc_core.monte_carlo.running import RunningEstimate, proportion, running_mean
 from mcmc_core.monte_carlo.squeeze import squeeze
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.targets.exact_1d import Exact1D
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 ROUNDED_K = 1e-6  # a k this little below the tight one is the tight one, rounded
 

@@ -16,12 +16,13 @@ from mcmc_core.estimate import Estimate
 from mcmc_core.monte_carlo.darts import PiDarts, darts_for_pi
 from mcmc_core.monte_carlo.importance import ImportanceRun, weigh_draws
 from mcmc_core.monte_carlo.integration import Average, average
-from mcmc_core.monte_carlo.limits import MAX_REPEATED_DRAWS
+from mcmc_core.monte_carlo.limits import MAX_REPEATED_DRAWS, MAX_REPEATED_WORK
 from mcmc_core.monte_carlo.questions import Function, Question
 from mcmc_core.monte_carlo.rejection import RejectionRun, throw_darts
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weights import normalise
 from mcmc_core.randomness import Seed
+from mcmc_core.targets.language.work import allowance
 
 
 def repeat_average(run: Average | PiDarts, n_repeats: int = N_REPEATS, *, rng: Seed = None) -> Repeats:
@@ -77,9 +78,14 @@ def _repeat(
 ) -> Repeats:
     n_repeats = checks.count("n_repeats", n_repeats, low=2)
     checks.count("Draws times repeats", n * n_repeats, high=MAX_REPEATED_DRAWS)
-    if exact is not None and math.isnan(exact):
-        return repeat(lambda stream: Estimate(once(stream).value), exact, n_repeats, rng)
-    return repeat(once, exact, n_repeats, rng)
+    too_costly = "These formulas are too long to work out so often. Take fewer draws, or simplify them."
+
+    @allowance(MAX_REPEATED_WORK / n_repeats, lambda: InputError(too_costly))  # so the first run refuses
+    def limited(stream: np.random.Generator) -> Estimate:
+        estimate = once(stream)
+        return Estimate(estimate.value) if exact is not None and math.isnan(exact) else estimate
+
+    return repeat(limited, exact, n_repeats, rng)
 
 
 def _check_kind(run: object, kind: type, maker: str) -> None:

@@ -16,6 +16,7 @@ from mcmc_core.monte_carlo.questions import FEW, Question, against_exact, doubt_
 from mcmc_core.monte_carlo.running import RunningEstimate, mean_estimate, running_mean
 from mcmc_core.monte_carlo.weights import effective_size
 
+_NORMALISED = 1e-3  # a Z this near to 1 is 1, with the constant typed to a few digits
 _REMEDY = "Try a proposal that is wider, has heavier tails, or sits where |f| p is large."
 
 
@@ -93,7 +94,7 @@ class WeightedAverage:
 
     @property
     def verdict(self) -> Verdict:
-        if not self.self_normalised and abs(self._log_z or 0.0) > 1e-6:
+        if not self.self_normalised and abs(self._log_z or 0.0) > _NORMALISED:
             return Verdict(
                 "disagrees",
                 "Plain weights need a normalised target, and this one's Z is not 1: the estimate tends to Z "

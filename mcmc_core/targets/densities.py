@@ -86,6 +86,7 @@ class TermDensity(Density):
         self.term = apply("where", density.sign, density.log, -math.inf)
         self.terms = (self.term,)
         self._logs = Evaluator(self.term)
+        self.cost = self._logs.cost  # of one evaluation, in additions
 
     def logs(self, points: Floats) -> Floats:
         return self._logs(points)[0]

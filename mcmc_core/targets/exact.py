@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.errors import InputError
 from mcmc_core.targets.formula import Formula, as_points
+from mcmc_core.targets.language.work import allowance
 
 if TYPE_CHECKING:
     from mcmc_core.targets.exact_1d import Exact1D
 
 Function: TypeAlias = str | Formula | Callable[[Floats], ArrayLike]
 
+MAX_INTEGRAL_WORK = 2e9  # in additions: a second or two
 TRUSTED_ERROR = 1e-4  # an integral whose cautious error estimate is larger counts as unknown
 LOG_OF_ZERO = -1e3  # below this an expectation underflows to 0, however large its relative error
 
@@ -35,11 +37,17 @@ class ExactUnknown(InputError):
         return f"No exact answer can be computed here: {self.args[0]}."
 
 
+def limited_work(work: float = MAX_INTEGRAL_WORK) -> Any:
+    """A decorator, or a ``with`` block, that gives up on an integral that takes too much work."""
+    return allowance(work, lambda: ExactUnknown("the formula is too intricate"))
+
+
 class Exact(ABC):
     """The integral, moments and modes of a density. A moment that does not exist is NaN."""
 
     dim: int
     log_z: float
+    mesh_bytes = 0  # the memory held by its quadrature
 
     @property
     def z(self) -> float:

@@ -11,7 +11,15 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
 from mcmc_core.errors import InputError
-from mcmc_core.targets.exact import LOG_OF_ZERO, TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
+from mcmc_core.targets.exact import (
+    LOG_OF_ZERO,
+    TRUSTED_ERROR,
+    Exact,
+    ExactUnknown,
+    Function,
+    NotIntegrable,
+    limited_work,
+)
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
@@ -31,6 +39,7 @@ def blind_panels(terms: tuple[Term, ...]) -> int:
     return BLIND_FOR_WAVES * has_waves(terms) if terms else 2
 
 
+@limited_work()
 def landmarks_of(signal: Callable[[Floats], Floats], low: float, high: float) -> Floats:
     """The landmarks of signals that take (point, 1) and give (signal, point)."""
     with np.errstate(all="ignore"):
@@ -56,6 +65,7 @@ class Exact1D(Exact):
         self.integral = self._integrate(log_f)
         self.log_z = float(self.integral.log_value[0])
         self.error = float(self.integral.error[0])
+        self.mesh_bytes = self.integral.heights.nbytes
         for limit in self.integral.ends.limit[self.integral.ends.diverges]:
             where = f"near {name} = {limit:g}" if np.isfinite(limit) else f"as {name} goes to {limit:+}"
             cause = "rises too steeply" if np.isfinite(limit) else "does not fall fast enough"
@@ -74,6 +84,7 @@ class Exact1D(Exact):
         x = x[np.isfinite(x) & (self.low <= x) & (x <= self.high)]
         return merged(Marks(np.zeros(len(x), dtype=int), x), np.arange(len(x), dtype=float))[0].x
 
+    @limited_work()
     def _integrate(self, log_f: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
         x = self._with(self.landmarks, more)
         marks = Marks(np.zeros(len(x), dtype=int), x)

@@ -13,7 +13,15 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
 from mcmc_core.targets.densities import Density
-from mcmc_core.targets.exact import TRUSTED_ERROR, Exact, ExactUnknown, Function, NotIntegrable
+from mcmc_core.targets.exact import (
+    MAX_INTEGRAL_WORK,
+    TRUSTED_ERROR,
+    Exact,
+    ExactUnknown,
+    Function,
+    NotIntegrable,
+    limited_work,
+)
 from mcmc_core.targets.exact_1d import BLIND_FOR_WAVES, THOROUGH, Exact1D, LogFunction, blind_panels
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
@@ -33,7 +41,6 @@ class Marginal(Exact1D):
         super().__init__(slices.log_marginal, low, high, landmarks, name, slices.outer)
         x, weights = (array.ravel() for array in self.integral.nodes())
         self.error += float(weights @ slices.known_errors(x))
-        slices.work_left = math.inf  # what is asked from here on costs no more than this did
 
     def weighted(self, log_weight: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
         if blind < BLIND_FOR_WAVES:
@@ -51,6 +58,7 @@ class Marginal(Exact1D):
 class Exact2D(Exact):
     dim = 2
 
+    @limited_work()
     def __init__(self, source: Density, names: tuple[str, ...] = ("x", "y"), is_sketch: bool = False) -> None:
         self._source, self._names, self._is_sketch = source, names, is_sketch
         landmarks, self._crossings = outer_landmarks(source.terms, source.bounds)
@@ -61,6 +69,7 @@ class Exact2D(Exact):
             )
             self._marginals.append(Marginal(slices, landmarks[axis], names[axis]))
         self.log_z = min(self._marginals, key=lambda marginal: marginal.error).log_z
+        self.mesh_bytes = sum(marginal.mesh_bytes for marginal in self._marginals)
 
     def log_density(self, points: Floats) -> Floats:
         return self._source.log_density(points)
@@ -105,6 +114,7 @@ class Exact2D(Exact):
         kept = weights > 1e-12
         return np.stack([x[line[kept]], y[kept]], axis=1), weights[kept] / weights[kept].sum()
 
+    @limited_work(2 * MAX_INTEGRAL_WORK)
     def expectation(self, f: Function) -> float:
         integrand, source = Integrand(f, 2), self._source
         nodes, weights = self._nodes()

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats
 from mcmc_core.checks import count
 from mcmc_core.errors import InputError
-from mcmc_core.targets.language.latex import latex
+from mcmc_core.targets.language.latex import typeset
 from mcmc_core.targets.language.meaning import meaning
 from mcmc_core.targets.language.parser import parse
 from mcmc_core.targets.language.terms import Evaluator
@@ -32,7 +32,7 @@ class Formula:
         if "y" in names and self.dim == 1:
             raise InputError("The formula uses y, but there is only one variable here. Write it in x.")
         self.text = text
-        self.latex = latex(tree)
+        self.latex = typeset(tree)
         self.variables = (first[0] if first else "x", "y")[: self.dim]
         self.quantity = meaning(tree)
 

@@ -2,13 +2,13 @@
 
 import copy
 import math
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.checks import count, finite_array, real
 from mcmc_core.errors import InputError
+from mcmc_core.targets.cache import cached_target
 from mcmc_core.targets.densities import TermDensity
 from mcmc_core.targets.language.quantity import exp, plain
 from mcmc_core.targets.language.terms import ZERO, apply, variable
@@ -35,7 +35,7 @@ def coin_posterior(heads: float = 7, tails: float = 3, prior_a: float = 2, prior
     return _coin(heads, tails, a, b)
 
 
-@lru_cache(maxsize=16)
+@cached_target
 def _coin(heads: int, tails: int, a: float, b: float) -> Target:
     prior = f"gamma({a + b:.12g})/(gamma({a:.12g})*gamma({b:.12g})) * x^({a - 1:.12g}) * (1-x)^({b - 1:.12g})"
     likelihood = f"x^{heads} * (1-x)^{tails}"
@@ -70,7 +70,7 @@ def regression_posterior(data: ArrayLike = REGRESSION_DATA, noise: float = 1, pr
     return _regression(text, len(rows), noise, prior_sd)
 
 
-@lru_cache(maxsize=16)
+@cached_target
 def _regression(text: str, n_rows: int, noise: float, prior_sd: float) -> Target:
     posterior = copy.copy(Target.from_formula(text))
     posterior.latex = (
@@ -88,7 +88,7 @@ def gaussian_target(dim: int, correlation: float = 0.0) -> Target:
     )
 
 
-@lru_cache(maxsize=64)
+@cached_target
 def _gaussian(dim: int, rho: float) -> Target:
     """By the Sherman-Morrison formula, x'Px = (sum x^2 - rho (sum x)^2 / (1 + (dim - 1) rho)) / (1 - rho)."""
     x = [variable(axis) for axis in range(dim)]

@@ -4,7 +4,7 @@ import copy
 import math
 import reprlib
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,9 @@ from mcmc_core.arrays import Floats
 from mcmc_core.chains import coordinate_names
 from mcmc_core.checks import count
 from mcmc_core.errors import InputError
+from mcmc_core.targets.cache import cached_target
 from mcmc_core.targets.densities import CallableDensity, Density, TermDensity
-from mcmc_core.targets.exact import Exact
+from mcmc_core.targets.exact import MAX_INTEGRAL_WORK, Exact, ExactUnknown, limited_work
 from mcmc_core.targets.formula import Formula, as_points
 from mcmc_core.targets.language.quantity import exp
 from mcmc_core.targets.survey import refuse_negative, survey
@@ -110,7 +111,9 @@ class Target:
     @cached_property
     def _why_not_exact(self) -> InputError | None:
         try:
-            self.sketch.verify()
+            sketch = self.sketch
+            with limited_work():
+                sketch.verify()
         except InputError as error:
             return error.with_traceback(None)
         return None
@@ -138,17 +141,31 @@ class Target:
         return np.array([self.sketch.marginal(axis).support for axis in range(self.dim)])
 
 
-@lru_cache(maxsize=64)
+def checked_target(target: Target) -> Target:
+    """Refuse anything else, such as the text of a formula."""
+    if not isinstance(target, Target):
+        raise InputError(
+            f'The target must be a Target, such as mc.Target.from_formula("exp(-x^2/2)"), '
+            f"not {reprlib.repr(target)}."
+        )
+    return target
+
+
+@cached_target
 def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: bool) -> Target:
     formula = Formula(text, len(bounds))
     density = exp(formula.quantity) if log else formula.quantity
     source = TermDensity(density, checked_bounds(bounds, formula.dim))
-    refuse_negative(source, formula.variables)
     target = Target(source, formula.dim)
     target.formula, target.variables = formula, formula.variables
     names = ", ".join(formula.variables).replace("theta", r"\theta")
     target.latex = (r"\log " if log else "") + rf"\tilde p({names}) = {formula.latex}"
-    target.sketch = survey(source, formula.variables)  # now, to refuse what has no finite integral
+    try:
+        with limited_work(2.5 * MAX_INTEGRAL_WORK):
+            refuse_negative(source, formula.variables)
+            target.sketch = survey(source, formula.variables)  # now, to refuse what has no finite integral
+    except ExactUnknown:
+        raise InputError("The formula is too intricate to find where its mass lies. Simplify it.") from None
     return target
 
 

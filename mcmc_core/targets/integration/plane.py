@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.targets.exact import ExactUnknown
 from mcmc_core.targets.integration.landmarks import (
     Marks,
     find_crossings,
@@ -15,11 +14,12 @@ from mcmc_core.targets.integration.landmarks import (
     signals,
 )
 from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
-from mcmc_core.targets.language.terms import Term, in_order
+from mcmc_core.targets.language.terms import Term
+from mcmc_core.targets.language.work import spend
 
 OnPoints = Callable[[Floats], Floats]
 
-MAX_PLANE_WORK = 1e9  # elementary operations on one marginal: about a second
+_POINT_COST = 30  # the quadrature's own work for each point, beside the formula's
 
 _INNER = Effort(tolerance=1e-7, reach=1e20, max_splits=150)
 _OUTER = Effort(tolerance=1e-6, reach=1e12, max_splits=150)
@@ -47,14 +47,10 @@ class Slices:
         if has_waves(terms) and not is_sketch:
             # The two orders use different meshes, so that they cannot agree on a wrong answer by symmetry.
             self._inner, self.outer = _INNER._replace(blind=1 + axis), _OUTER._replace(blind=1)
-        self._cost = len(in_order(terms)) + 50  # of one point, with the quadrature's own share
-        self.work_left = MAX_PLANE_WORK
         self._known: dict[float, tuple[float, float, float]] = {}
 
     def points(self, fixed: Floats, across: Floats) -> Floats:
-        self.work_left -= len(across) * self._cost
-        if self.work_left < 0:
-            raise ExactUnknown("the formula is too intricate to integrate in two dimensions")
+        spend(_POINT_COST * len(across))
         return np.stack([across, fixed] if self.axis else [fixed, across]).T
 
     def landmarks(self, fixed: Floats) -> Marks:

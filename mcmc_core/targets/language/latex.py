@@ -16,6 +16,11 @@ _ENCLOSURES = {
 }
 
 
+def typeset(tree: Node) -> str:
+    """LaTeX for a whole formula. A bare condition, such as ``x > 4``, is shown as its indicator."""
+    return _inside(tree, "comparison")
+
+
 def latex(node: Node) -> str:
     """LaTeX for ``node``. Only digits and known names reach it, never the typed text."""
     match node.kind:

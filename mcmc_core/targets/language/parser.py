@@ -66,7 +66,10 @@ class _Parser:
 
     def unexpected(self) -> FormulaError:
         if self.next.text == ",":
-            return self.error("a comma does not belong here. Write decimals with a point, as in 0.5.")
+            return self.error(
+                "a comma does not belong here. Write decimals with a point, as in 0.5, and a condition as a "
+                "factor, as in exp(-x) * (x > 0)."
+            )
         if self.next.text in _CLOSERS.values():
             return self.error(f"“{self.next.text}” has no matching opening bracket. Add one, or remove it.")
         return self.error(f"an operator is missing before “{self.next.text}”. Write * or ^ there.")
@@ -91,8 +94,11 @@ class _Parser:
         return self.chain("sum", ("+", "-"), self.product)
 
     def product(self) -> Node:
-        parts, links = [self.signed()], []
+        parts = [self.signed()]
+        links: list[str] = []
         while self.next.text in ("*", "/") or self.factor_follows():
+            if links[-1:] == ["/"] and parts[-1].kind == "number" and self.next.text == "pi":
+                raise self.error("it is unclear whether pi divides. Write 1/(2*pi), or (1/2)*pi.")
             links.append(self.take().text if self.next.text in ("*", "/") else "*")
             parts.append(self.signed())
         return Node("product", "", tuple(parts), tuple(links)) if links else parts[0]
@@ -117,8 +123,19 @@ class _Parser:
         return Node("negative", parts=(node,)) if negative else node
 
     def raised(self, base: Node) -> Node:
+        first = self.index
         exponent = self.exponent(self.signed)
+        if exponent and base.text == "e" and self.exponent_may_go_on(self.tokens[first : self.index]):
+            raise self.error("it is unclear where the power of e ends. Add brackets, as in e^(-x^2/2).")
         return Node("power", parts=(base, exponent)) if exponent else base
+
+    def exponent_may_go_on(self, so_far: list[Token]) -> bool:
+        """People who type ``e^-2x`` or ``e^-x^2/2`` seldom mean what the rules of precedence say."""
+        if so_far[0].text != "^" or so_far[1].text in _CLOSERS:
+            return False
+        if so_far[-1].kind == "number" and not any(token.text in VARIABLES for token in so_far):
+            return self.factor_follows()
+        return self.next.text == "/" and self.tokens[self.index + 1].kind == "number"
 
     def exponent(self, read: Callable[[], Node]) -> Node | None:
         if self.next.kind == "superscript":

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from mcmc_core.arrays import Floats
+from mcmc_core.targets.language.work import spend
 
 
 def _log_add(a: Floats, b: Floats) -> Floats:
@@ -60,6 +61,11 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "lgamma": _special("gammaln"),
     "digamma": _special("digamma"),
 }
+# What the slower operations cost at one point, in additions.
+_COSTS = dict.fromkeys(("scale", "where", "sign", "less", "at_most", "exp", "log", "tanh"), 3)
+_COSTS |= dict.fromkeys(("log_add", "log_sub", "pow", "atan2"), 15)
+_COSTS |= dict.fromkeys(("sin", "cos", "erfc", "lgamma", "digamma"), 30)
+_CALL_COST = 1_000  # of asking NumPy for anything at all
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -164,17 +170,19 @@ def in_order(outputs: Iterable[Term]) -> list[Term]:
 class Evaluator:
     """Evaluates some terms at many points: from (point, axis) to (term, point)."""
 
-    _CHUNK = 8_192  # points at a time, so that the intermediate arrays stay in the processor's cache
-
     def __init__(self, *outputs: Term) -> None:
         self.outputs = outputs
         self._order = in_order(outputs)
+        self.cost = sum(_COSTS.get(term.operation, 1) for term in self._order if term.operands)  # of a point
+        # Points at a time: few enough for the processor's cache, and for a long formula's memory.
+        self._chunk = min(8_192, 2**22 // (len(self._order) + 1))
 
     def __call__(self, points: Floats) -> Floats:
+        spend((self.cost + 20 * len(self.outputs)) * len(points) + _CALL_COST * len(self._order))
         results = np.empty((len(self.outputs), len(points)))
         with np.errstate(all="ignore"):
-            for first in range(0, len(points), self._CHUNK):
-                chunk = slice(first, first + self._CHUNK)
+            for first in range(0, len(points), self._chunk):
+                chunk = slice(first, first + self._chunk)
                 values: dict[Term, Any] = {}
                 for term in self._order:
                     if term.operands:

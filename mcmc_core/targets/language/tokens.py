@@ -70,7 +70,8 @@ def tokenise(formula: str) -> list[Token]:
     while position < len(formula):
         match = _TOKEN.match(formula, position)
         if match is None:
-            raise syntax_error(formula, position, f"{formula[position]!r} has no meaning here. Remove it.")
+            remedy = "Put a number in its place." if formula[position].isalpha() else "Remove it."
+            raise syntax_error(formula, position, f"{formula[position]!r} has no meaning here. {remedy}")
         kind, text = str(match.lastgroup), match.group()
         if kind == "word":
             tokens.extend(_words(formula, text, position))

@@ -11,6 +11,7 @@ from mcmc_ui.scenes.plane_choice import plane_target
 
 CORRELATIONS = (0.0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 DIMENSIONS = (2, 3, 4, 6, 10, 20)
+MAX_PAGE_WORK = 4e9  # additions in one Gibbs run: a few seconds
 
 
 def burn_in_of(s: Any) -> int:
@@ -35,9 +36,10 @@ def run_both(s: Any) -> Any:
     """Gibbs and its rival: Metropolis, or with the switch on, the mistaken sampler."""
     target, burn_in = plane_target(s), burn_in_of(s)
     starts = chosen_starts(s, target)
-    gibbs = diagnosed(mc.gibbs(target, s.n_sweeps, starts, s.n_chains, s.seed, s.scan), burn_in)
+    job = (target, s.n_sweeps, starts, s.n_chains, s.seed)
+    gibbs = diagnosed(mc.gibbs(*job, s.scan, max_work=MAX_PAGE_WORK), burn_in)
     if s.simultaneous:
-        wrong = mc.gibbs(target, s.n_sweeps, starts, s.n_chains, s.seed, mistake="simultaneous")
+        wrong = mc.gibbs(*job, mistake="simultaneous")
         return gibbs, diagnosed(wrong, burn_in)
     # Between these two quantiles lie two standard deviations of a normal distribution.
     spreads = [np.ptp(target.sketch.marginal(axis).quantile([0.159, 0.841])) / 2 for axis in (0, 1)]
@@ -69,7 +71,7 @@ def sampler_numbers(name: str, suffix: str, diagnoses: list[mc.Diagnosis]) -> di
     return {
         f"correlation{suffix}": diagnoses[0].comparison(f"{name}: correlation"),
         f"mean{suffix}": diagnoses[1].comparison(f"{name}: mean of x"),
-        f"ess{suffix}": dataclasses.replace(ess, label=f"{name}: ESS"),
+        f"ess{suffix}": dataclasses.replace(ess, label=f"{name}: ESS of the means"),
         f"rhat{suffix}": dataclasses.replace(rhat, label=f"{name}: R-hat"),
     }
 
@@ -102,6 +104,6 @@ def run_check(s: Any) -> Any:
 
     def example() -> np.ndarray:
         mistake: Any = "simultaneous" if s.example == "faulty" else None
-        return mc.gibbs(target, 5_000, rng=0, mistake=mistake).draws
+        return mc.gibbs(target, 5_000, rng=0, mistake=mistake, max_work=MAX_PAGE_WORK).draws
 
     return checked_draws(s, target, example)

@@ -44,7 +44,7 @@ def unchecked(text, log=False):
         ("z^2", X**2),
         ("θ(1−θ)", X * (1 - X)),
         ("-x^2", -(X**2)),
-        ("e^-x^2/2", exp(-(X**2)) / 2),
+        ("e^-x^2 * 2", exp(-(X**2)) * 2),
         ("2^3^2", 512),
         ("1/2x", X / 2),
         ("2e-3x", 0.002 * X),
@@ -256,3 +256,13 @@ def test_any_text_gives_a_usable_target_or_a_message(text, log):
 @pytest.mark.parametrize("joint", ["+", "*", "<", "/"])
 def test_the_longest_formulas_need_no_deep_recursion(joint):
     assert np.isfinite(unchecked(joint.join("x" * 500), log=True).run(evaluate, np.ones(2))[0])
+
+
+@pytest.mark.parametrize("text", ["e^-x^2/2", "2e^-2x * (x>0)", "e^3x", "1/2pi * exp(-x^2/2)"])
+def test_what_people_mean_in_two_ways_is_not_guessed(text):
+    with pytest.raises(mc.InputError, match="unclear"):
+        mc.Formula(text)
+
+
+def test_a_bare_condition_is_typeset_as_an_indicator():
+    assert mc.Formula("0 < x < 1").latex.startswith(r"\mathbf{1}\left[")
