@@ -23,7 +23,7 @@ _N_SNAPSHOTS = 10
 _N_MEASURED = 300  # the rows on which a snapshot is measured
 _N_FAVOURITES = 20
 # Persistent chains hardly ever change their label, so they misjudge how often each class occurs.
-_DEFAULTS: dict[str, Any] = {"method": "cd", "rate": 0.2}
+_DEFAULTS: dict[str, Any] = {"method": "cd", "rate": 0.5, "batch_size": 64}
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,7 +84,7 @@ def scene(s: Any, run: tuple[mc.DBN, Generation]) -> Scene:
 
 
 def notes(s: Any, run: tuple[mc.DBN, Generation]) -> list[Note]:
-    free = " With free labels a chain seldom changes its digit, so the digits are not in their true shares."
+    free = " With free labels a chain seldom changes its digit, so the mix of digits may be off."
     return [Note(NO_EXACT + free * (s.digit == "free"))]
 
 

@@ -23,9 +23,9 @@ class DBNSettings(Settings):
         64, 4, 128, "Units in the top layer", "It is linked to the layer below and to the labels.", step=4
     )
     n_epochs: int = slider(
-        70, 1, 150, "Epochs for each RBM", "Passes through the 1,438 training digits.", log=True
+        40, 1, 150, "Epochs for each RBM", "Passes through the 1,438 training digits.", log=True
     )
-    rate: float = slider(0.2, 0.001, 3, "Learning rate", "How far each CD-1 update moves at first.", log=True)
+    rate: float = slider(0.5, 0.001, 3, "Learning rate", "How far each CD-1 update moves at first.", log=True)
     example: int = slider(
         2, 1, 100, "Held-out digit", "One that the network has never seen.", resets=("drawing",)
     )

@@ -45,16 +45,20 @@ def test_each_layer_learns_in_turn(training):
     assert bottom.responses[0] == pytest.approx(ROWS.rows[favourites].mean(axis=0))
 
 
-def test_generation_samples_the_networks_exact_distribution():
+@pytest.mark.parametrize("n_lower", [1, 2], ids=["two layers", "three layers"])
+def test_generation_samples_the_networks_exact_distribution(n_lower):
     rng = np.random.default_rng(0)
     n_top = 2 + 2 * LABEL_COPIES
-    bottom, top = (
+    *lower, top = (
         mc.RBM(rng.normal(size=(v, h)), rng.normal(size=v), rng.normal(size=h))
-        for v, h in ((3, 2), (n_top, 2))
+        for v, h in [*[(3, 2), (2, 2)][:n_lower], (n_top, 2)]
     )
     features = np.array(list(itertools.product((0, 1), repeat=2)))
     weights = np.exp(-top.free_energy(np.hstack([features, np.tile([0, 1], (4, LABEL_COPIES))])))
-    exact = weights @ bottom.p_visible(features) / weights.sum()
-    dream = mc.DBN((bottom, top), 2).generate(1, 2000, n_chains=4, rng=0)
+    for middle in lower[1:]:
+        p = middle.p_visible(features)[:, None]
+        weights = weights @ np.where(features == 1, p, 1 - p).prod(axis=2)
+    exact = weights @ lower[0].p_visible(features) / weights.sum()
+    dream = mc.DBN((*lower, top), 2).generate(1, 2000, n_chains=4, rng=0)
     for pixel in range(3):
         assert mc.diagnose(dream.pictures[:, 10:, pixel], exact[pixel]).status == "trusted"
