@@ -5,17 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 import mcmc_core as mc
 from mcmc_core.targets.catalogue import CATALOGUE
 from mcmc_core.targets.language.tokens import MAX_FORMULA_LENGTH
 from mcmc_core.targets.models import REGRESSION_DATA
 from mcmc_core.targets.relief import relief
-from mcmc_core.targets.target import MAX_BOUND
 from mcmc_ui.player import Contours, Layer
-from mcmc_ui.safe_text import plain
-from mcmc_ui.scenes.target_choice import TargetSettings, chosen_target
+from mcmc_ui.scenes.target_choice import TargetSettings, bound_setting, chosen_target, show_typeset
 from mcmc_ui.settings import Settings, choice, number, rows, slider, text, toggle
 
 MAX_DATA_ROWS = 200
@@ -53,10 +50,6 @@ def _for(key: str) -> Any:
     return lambda s: s.target == key
 
 
-def _bound(label: str, help: str) -> Any:
-    return number(None, -MAX_BOUND, MAX_BOUND, label, help, when=_for("formula"), placeholder="none")
-
-
 def _scale(name: str, label: str, help: str) -> Any:
     limits = next(parameter for parameter in CATALOGUE["regression"].parameters if parameter.name == name)
     return number(float(limits.default), limits.low, limits.high, label, help, when=_for("regression"))
@@ -75,10 +68,10 @@ class PlaneOnlySettings(Settings):
     log_density: bool = toggle(
         False, "The formula is a log-density", "Read it as log p̃.", when=_for("formula")
     )
-    low: float | None = _bound("Lower bound of x", "The density is 0 left of this.")
-    high: float | None = _bound("Upper bound of x", "The density is 0 right of this.")
-    low_y: float | None = _bound("Lower bound of y", "The density is 0 below this.")
-    high_y: float | None = _bound("Upper bound of y", "The density is 0 above this.")
+    low: float | None = bound_setting("Lower bound of x", "The density is 0 left of this.")
+    high: float | None = bound_setting("Upper bound of x", "The density is 0 right of this.")
+    low_y: float | None = bound_setting("Lower bound of y", "The density is 0 below this.")
+    high_y: float | None = bound_setting("Upper bound of y", "The density is 0 above this.")
     correlation: float = slider(
         0.9, -0.99, 0.99, "Correlation ρ", "How closely y follows x.", step=0.01, when=_for("gaussian")
     )
@@ -120,9 +113,7 @@ def plane_target(s: Any, dim: int | None = 2) -> mc.Target:
 
 def show_plane_target(s: Any, dim: int | None = 2) -> None:
     """The target, typeset: a view's ``preview``."""
-    st.latex(plane_target(s, dim).latex)
-    if s.target in CATALOGUE:
-        st.caption(plain(CATALOGUE[s.target].description), text_alignment="center")
+    show_typeset(s, plane_target(s, dim).latex)
 
 
 def contours(target: mc.Target, limits: Any = None) -> list[Layer]:

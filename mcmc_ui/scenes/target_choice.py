@@ -1,5 +1,6 @@
 """Choosing a one-dimensional target, from the catalogue or by formula, and drawing it."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,10 @@ TARGET_MORE = ("log_density", "low", "high", "prior_a", "prior_b")
 
 def _typed(s: Any) -> bool:
     return s.target == "formula"
+
+
+def bound_setting(label: str, help: str) -> Any:
+    return number(None, -MAX_BOUND, MAX_BOUND, label, help, when=_typed, placeholder="none")
 
 
 def _coin(name: str, kind: type, label: str, help: str, **more: Any) -> Any:
@@ -55,24 +60,8 @@ class TargetSettings(Settings):
     target: str = target_setting()
     formula: str = formula_setting()
     log_density: bool = toggle(False, "The formula is a log-density", "Read it as log p̃(x).", when=_typed)
-    low: float | None = number(
-        None,
-        -MAX_BOUND,
-        MAX_BOUND,
-        "Lower bound",
-        "The density is 0 below this.",
-        when=_typed,
-        placeholder="none",
-    )
-    high: float | None = number(
-        None,
-        -MAX_BOUND,
-        MAX_BOUND,
-        "Upper bound",
-        "The density is 0 above this.",
-        when=_typed,
-        placeholder="none",
-    )
+    low: float | None = bound_setting("Lower bound", "The density is 0 below this.")
+    high: float | None = bound_setting("Upper bound", "The density is 0 above this.")
     heads: int = _coin("heads", int, "Heads", "How many tosses came up heads.")
     tails: int = _coin("tails", int, "Tails", "How many tosses came up tails.")
     prior_a: float = _coin("prior_a", float, "Prior a", "The prior is Beta(a, b). A larger a favours heads.")
@@ -89,7 +78,17 @@ def chosen_target(s: Any) -> mc.Target:
 
 def show_target(s: Any) -> None:
     """The target, typeset: a view's ``preview``."""
-    st.latex(chosen_target(s).latex)
+    show_typeset(s, in_variable(chosen_target(s).latex, "x"))
+
+
+def in_variable(latex: str, name: str) -> str:
+    """A one-dimensional formula in the letter that the page's axes use, whichever was typed."""
+    return re.sub(r"(?<![A-Za-z\\])[xz](?![A-Za-z])|\\theta", name, latex)
+
+
+def show_typeset(s: Any, latex: str) -> None:
+    """The chosen target's formula, with its description if it is from the catalogue."""
+    st.latex(latex)
     if s.target in CATALOGUE:
         st.caption(plain(CATALOGUE[s.target].description), text_alignment="center")
 

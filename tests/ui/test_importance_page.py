@@ -2,6 +2,9 @@ import math
 
 import pytest
 
+from mcmc_ui.result import compute
+from mcmc_ui.scenes.importance import TOPIC
+
 # (settings, exact mean)
 AWKWARD = [
     ({"formula": "x^500*(1-x)^700", "low": 0, "high": 1}, 501 / 1202),
@@ -58,3 +61,10 @@ def test_the_rare_event_is_rescued_by_plain_weights_alone(result_of):
     assert estimate.estimate.standard_error / estimate.exact == pytest.approx(0.021, abs=0.002)
     assert [result.notes[0].kind for result in (rescued, spoiled)] == ["good", "bad"]
     assert spoiled.numbers["gain"].measured < 1 < 6900 < rescued.numbers["gain"].measured
+
+
+@pytest.mark.parametrize("n_picks", [1000, 10_000])
+def test_picks_are_called_copies_only_if_most_are(n_picks):
+    result = compute(TOPIC, TOPIC.settings(view="resample", target="cauchy", n_picks=n_picks))
+    are_copies = result.numbers["distinct"].measured < n_picks / 2
+    assert are_copies == (n_picks == 10_000) == any("copies" in note.text for note in result.notes)

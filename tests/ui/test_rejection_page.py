@@ -5,6 +5,8 @@ import pytest
 
 import mcmc_core as mc
 from mcmc_ui.course import CHAPTERS
+from mcmc_ui.scenes.independent.proposal import proposal_name
+from mcmc_ui.scenes.target_choice import in_variable
 from mcmc_ui.topic import Pointer
 
 TOPIC = CHAPTERS["rejection"].topic
@@ -54,3 +56,12 @@ def test_a_click_centres_the_proposal(result_of):
     result = result_of("rejection")
     click = Pointer("board", np.array([[7.123456, 0.2]]))
     assert TOPIC.views[0].on_pointer(result.settings, result.run, click) == {"centre": 7.1}
+
+
+def test_the_target_is_typeset_in_the_letter_of_the_axes():
+    typeset = mc.Target.from_formula("x*exp(-max(x, 2x))", (0, None)).latex
+    assert in_variable(typeset, "z") == mc.Target.from_formula("z*exp(-max(z, 2z))", (0, None)).latex
+
+
+def test_a_proposals_name_has_one_comma():
+    assert proposal_name(mc.Normal(1000, 2500)) == "N(1000, 2500²)"

@@ -131,7 +131,14 @@ def scene(s: Any, runs: list[mc.BoltzmannRun]) -> Scene:
         for each, style in zip(runs, styles, strict=False)
     ]
     truth = Segments(
-        exact[listed], places - 0.5, exact[listed], places + 0.5, color="exact", width=3, name="exact"
+        exact[listed],
+        places - 0.5,
+        exact[listed],
+        places + 0.5,
+        color="exact",
+        dash="dash",
+        width=3,
+        name="exact",
     )
     top = max(exact.max(), *(each.frequencies()[listed].max() for each in runs))
     span, names = (

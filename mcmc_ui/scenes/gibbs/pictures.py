@@ -171,7 +171,7 @@ def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray)
     top = tallest or 1.0
     if target.has_exact:
         x, pdf, peak = density_curve(target.exact.marginal(axis), tuple(limits[axis]))
-        layers.append(Line(x, pdf, color="target", name="exact"))
+        layers.append(Line(x, pdf, dash="dash", color="exact", name="exact"))
         top = max(peak, min(tallest, 2.5 * peak))
     if burn_in:
         is_early = PerStep([True, False], at=[0, 2 * burn_in + 1])

@@ -110,7 +110,7 @@ def show_weights(s: Any, trial: Trial) -> None:
     chart(Scene(panels), "diagnostics", height=290)
     st.caption(
         "A healthy curve on the left starts flat. If it starts on a slope, a longer run will find larger "
-        f"weights still; the tail index measures that slope. Below {FINITE_VARIANCE} the variance is "
+        f"weights still; the tail index measures that slope. Below {FINITE_VARIANCE} the variance looks "
         f"finite, and above {RELIABLE} no practical number of draws is enough. Neither it nor the ESS can "
         "see a part of the target that no draw has reached."
     )

@@ -73,13 +73,8 @@ def scene(s: Any, trial: Trial) -> Scene:
 
 def notes(s: Any, trial: Trial) -> list[Note]:
     found = [verdict_note(trial.average.verdict)]
-    if s.n_picks > 2 * trial.run.ess:
-        found.append(
-            Note(
-                "There are far more picks than the draws are worth, so most are copies. Resampling adds no "
-                "information."
-            )
-        )
+    if s.n_picks > 2 * trial.rival.n_distinct:
+        found.append(Note("Most of the picks are copies. Resampling adds no information."))
     return found
 
 

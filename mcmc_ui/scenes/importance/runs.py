@@ -37,6 +37,7 @@ def weight_numbers(s: ImportanceSettings, trial: Trial) -> dict[str, mc.Comparis
         return repeat_numbers(trial)
     run, target = trial.run, trial.run.target
     z, log_z = (target.exact.z, target.exact.log_z) if target.has_exact else (UNKNOWN, UNKNOWN)
+    in_theory = "an ever smaller share" if run.exact_ess == 0 else run.exact_ess
     numbers = {"estimate": beside("E[f], with plain weights" if s.plain else "E[f]", trial.average)}
     if trial.rival:
         numbers["estimate_correct"] = beside("E[f], self-normalised", trial.rival)
@@ -44,7 +45,7 @@ def weight_numbers(s: ImportanceSettings, trial: Trial) -> dict[str, mc.Comparis
         "z": mc.Comparison("Z", run.z, z, help="the mean weight")
         if max(abs(target.sketch.log_z), abs(run.log_z)) < 600
         else mc.Comparison("ln Z", run.log_z, log_z),
-        "ess": mc.Comparison("ESS", run.ess, run.exact_ess, "in theory", help=f"of {s.n_draws:,} draws"),
+        "ess": mc.Comparison("ESS", run.ess, in_theory, "in theory", help=f"of {s.n_draws:,} draws"),
         "largest": mc.Comparison("Largest weight", run.largest_weight, percent=True, help="of the total"),
         "tail": tail_number(run.tail_index),
     }

@@ -10,7 +10,13 @@ from mcmc_core.comparison import significant
 from mcmc_core.monte_carlo.fitting import MAX_BELLS
 from mcmc_core.monte_carlo.proposals import MAX_PARAMETER, Proposal
 from mcmc_core.monte_carlo.rare_events import MAX_THRESHOLD
-from mcmc_ui.scenes.target_choice import TargetSettings, chosen_target, show_target, target_setting
+from mcmc_ui.scenes.target_choice import (
+    TargetSettings,
+    chosen_target,
+    in_variable,
+    show_target,
+    target_setting,
+)
 from mcmc_ui.settings import Changes, choice, number, rows, slider, text
 from mcmc_ui.topic import Button, Pointer
 
@@ -51,7 +57,7 @@ def show_target_and_f(s: Any) -> None:
     """Both, typeset: a view's ``preview``."""
     show_target(s)
     f = mc.Formula(s.f, dim=1)
-    st.latex(f"f(x) = {f.latex}")
+    st.latex(in_variable(f"f(x) = {f.latex}", "x"))
 
 
 def _single(s: Any) -> bool:
@@ -120,11 +126,15 @@ def chosen_proposal(s: Any, target: mc.Target) -> Proposal:
 
 def proposal_name(q: Proposal) -> str:
     """As a lecturer would write it."""
+
+    def written(number: float, digits: int = 12) -> str:
+        return significant(number, digits).replace(",", "")  # here a comma parts two arguments
+
     if isinstance(q, mc.Uniform):
-        return f"U({significant(q.low, 12)}, {significant(q.high, 12)})"
+        return f"U({written(q.low)}, {written(q.high)})"
     if not isinstance(q, mc.Normal | mc.StudentT):
         return "a mixture"
-    centre, scale = significant(q.loc, 12), significant(q.scale)
+    centre, scale = written(q.loc), written(q.scale, 3)
     if isinstance(q, mc.Normal):
         return f"N({centre}, {scale}²)"
     return f"{'Cauchy' if isinstance(q, mc.Cauchy) else 't₃'}({centre}, {scale})"

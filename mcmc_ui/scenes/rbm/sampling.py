@@ -104,7 +104,9 @@ def _probabilities(key: str, title: str, estimates: PerStep, exact: Any, heights
     layers: list[Layer] = [bars(heights, estimates, 0.55, horizontal=True, color="accepted", name="estimate")]
     if exact is not None:
         layers.append(
-            Segments(exact, heights - 0.4, exact, heights + 0.4, width=3, color="exact", name="exact")
+            Segments(
+                exact, heights - 0.4, exact, heights + 0.4, width=3, dash="dash", color="exact", name="exact"
+            )
         )
     return Panel(key, layers, Axis("probability", (0, 1.02), ticks={0: "0", 0.5: "50%", 1: "100%"}), y, title)
 

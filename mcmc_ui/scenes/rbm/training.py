@@ -173,7 +173,7 @@ def comparison_scene(s: Any, runs: dict[str, mc.RBMTraining]) -> Scene:
         style = {
             "color": _COLORS[method],
             "name": run.recipe.label,
-            "dash": "dash" if method == "exact" else "solid",
+            "dash": "dot" if method == "exact" else "solid",  # dashes are kept for exact answers
         }
         likelihood += curve(run.checkpoints, "log_likelihood", at, **style)
         error += curve(run.checkpoints, "reconstruction_error", at, **style | {"name": ""})

@@ -180,7 +180,7 @@ def diagnostics(s: Any, trial: Trial) -> None:
     fit = Panel(
         "chance",
         [
-            Line([low, high], [1, 1], 2, "dash", color="proposal", name="envelope"),
+            Line([low, high], [1, 1], 2, color="proposal", name="envelope"),
             Line(x, chance, color="target", name="p̃(z)/kq(z)"),
         ],
         Axis("z", limits),

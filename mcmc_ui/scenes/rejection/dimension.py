@@ -70,7 +70,7 @@ def notes(s: Any, run: AcceptanceByDimension) -> list[Note]:
         return [Note("The proposal is the target itself, so every dart is kept. No real problem is so kind.")]
     return [
         Note(
-            f"Each dimension wastes only {significant(100 * (1 - run.exact[0]), 2)}% of the darts, but the "
+            f"Each dimension wastes {significant(100 * (1 - run.exact[0]), 2)}% of the darts, and the "
             "losses multiply. In many dimensions even an excellent proposal is of no use."
         )
     ]

@@ -12,7 +12,7 @@ from mcmc_ui.cache import cached
 from mcmc_ui.player import Axis, Line, Panel, Scene
 from mcmc_ui.player.component import chart
 from mcmc_ui.scenes.independent.proposal import AUTOMATIC, chosen_proposal, proposal_name
-from mcmc_ui.scenes.target_choice import chosen_target, density_curve, show_target
+from mcmc_ui.scenes.target_choice import chosen_target, density_curve, in_variable, show_typeset
 from mcmc_ui.topic import Button
 
 _OFFERS = {"student": "a Student t", "cauchy": "a Cauchy", "uniform": "a uniform", "mixture": "a mixture"}
@@ -51,7 +51,7 @@ def show_target_and_tails(s: Any) -> None:
             "the curves keeps growing, no slide is enough.",
             text_alignment="center",
         )
-    show_target(s)
+    show_typeset(s, in_variable(target.latex, "z"))
 
 
 def _tails(target: mc.Target, q: Proposal) -> Scene:
