@@ -17,7 +17,9 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
+from mcmc_core.monte_carlo.limits import MAX_DRAWS
 from mcmc_core.randomness import Seed, generator
+from mcmc_core.targets.formula import as_points
 
 MAX_PARAMETER = 1e100
 
@@ -37,6 +39,15 @@ def _check_place(loc: float, scale: float) -> None:
         raise InputError(f"A width of {scale:g} is lost in rounding at {loc:g}. Widen the proposal.")
 
 
+def _size(size: int) -> int:
+    return checks.count("size", size, 0, MAX_DRAWS)
+
+
+def _numbers(x: ArrayLike) -> Floats:
+    points, shape = as_points(x, 1)
+    return points.reshape(shape)
+
+
 @dataclass(frozen=True)
 class Normal:
     """The bell with mean ``loc`` and standard deviation ``scale``. Its tails are very light."""
@@ -48,10 +59,10 @@ class Normal:
         _check_place(self.loc, self.scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return generator(random_state).standard_normal(size) * self.scale + self.loc
+        return generator(random_state).standard_normal(_size(size)) * self.scale + self.loc
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        t = (np.asarray(x) - self.loc) * (1 / self.scale)
+        t = (_numbers(x) - self.loc) * (1 / self.scale)
         return -0.5 * t * t - math.log(self.scale * math.sqrt(2 * math.pi))
 
 
@@ -68,10 +79,10 @@ class StudentT:
         _check_place(self.loc, self.scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return generator(random_state).standard_t(self.df, size) * self.scale + self.loc
+        return generator(random_state).standard_t(self.df, _size(size)) * self.scale + self.loc
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        df, t = self.df, (np.asarray(x) - self.loc) / self.scale
+        df, t = self.df, (_numbers(x) - self.loc) / self.scale
         log_peak = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
         return log_peak - math.log(self.scale) - (df + 1) / 2 * np.log1p(t * t / df)
 
@@ -98,10 +109,10 @@ class Uniform:
         _check_place(low, checks.real("The proposal's upper end", self.high) - low)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return generator(random_state).uniform(self.low, self.high, size)
+        return generator(random_state).uniform(self.low, self.high, _size(size))
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        x = np.asarray(x)
+        x = _numbers(x)
         return np.where((self.low <= x) & (x <= self.high), -math.log(self.high - self.low), -np.inf)
 
     def support(self) -> tuple[float, float]:
@@ -128,7 +139,7 @@ class Mixture:
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
         chooser, *sources = generator(random_state).spawn(1 + len(self.components))
-        u, x = chooser.random(size), np.empty(size)
+        u, x = chooser.random(_size(size)), np.empty(size)
         cuts = [0.0, *np.cumsum(self.weights)[:-1], 1.0]
         for j, (component, source) in enumerate(zip(self.components, sources, strict=True)):
             slots = np.flatnonzero((cuts[j] <= u) & (u < cuts[j + 1]))

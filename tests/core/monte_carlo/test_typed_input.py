@@ -1,5 +1,6 @@
-"""Formulas that nobody planned for."""
+"""Formulas and arguments that nobody planned for."""
 
+import numpy as np
 import pytest
 
 import mcmc_core as mc
@@ -22,3 +23,13 @@ def test_a_long_formula_is_not_repeated_on_many_draws():
     run = mc.importance_sample(mc.catalogue_target("normal"), mc.Normal(0, 2), 100_000, rng=0)
     with pytest.raises(mc.InputError, match="fewer draws"):
         mc.repeat_importance(run, f, rng=0)
+
+
+@pytest.mark.parametrize("bad", ["a", None, [[1], [1, 2]], np.broadcast_to(0.0, (10**6, 10**5))])
+def test_densities_and_draws_refuse_what_they_cannot_take(bad):
+    calls = [mc.catalogue_target("normal").log_density]
+    for q in (mc.Normal(), mc.Cauchy(), mc.Uniform(), mc.Mixture([mc.Normal()])):
+        calls += [q.rvs, q.logpdf]
+    for call in calls:
+        with pytest.raises(mc.InputError):
+            call(bad)
