@@ -123,7 +123,7 @@ class Visit:
                   .every((holder) => holder.querySelector('[data-step], [data-scene]'));
               window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
               if (window.failed) return true;
-              if (!idle || performance.now() - window.idleSince < 400) return false;
+              if (!idle || performance.now() - window.idleSince < 300) return false;
               window.idleSince = null;
               return true;
             }""",

@@ -24,7 +24,7 @@ from mcmc_ui.course import CHAPTERS
 
 PAUSE = 10.0  # seconds between a client's changes, on average
 MAX_CLIENTS, MAX_MINUTES = 200, 30
-HEAVY = ("dbn", {"epochs": 200})
+HEAVY = ("rbm", {"data": "digits", "n_hidden": 64, "n_epochs": 1000})
 
 
 @dataclass

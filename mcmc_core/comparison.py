@@ -61,6 +61,8 @@ class Comparison:
             digits = min(
                 max(digits, math.floor(math.log10(abs(number))) - math.floor(math.log10(error)) + 1), 12
             )
+        if 1e-9 < 1 - number < 1e-4 and math.isnan(error):  # a rate or probability of 0.999998 is not 1
+            digits = 1 - math.floor(math.log10(1 - number))
         return significant(100 * number, digits) + "%" if self.percent else significant(number, digits)
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.chains import MAX_CHAINS
 from mcmc_core.errors import InputError
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 _N_CANDIDATES = 256
 
@@ -17,8 +17,7 @@ def starting_points(target: Target, start: ArrayLike | None, n_chains: int) -> F
 
     ``start`` is one point for all chains, one point for each, or None to spread the chains out.
     """
-    if not isinstance(target, Target):
-        raise InputError("The target must be a Target, such as Target.from_formula('exp(-x^2/2)').")
+    checked_target(target)
     if start is None:
         return spread_out(target, n_chains)
     given = checks.finite_array("The start", start)

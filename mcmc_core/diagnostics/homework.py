@@ -11,7 +11,6 @@ heavy tails the height score too, are credited only with the ESS of the run's sl
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +25,7 @@ from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, describe_gap, dist
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.starts import log_densities
+from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.target import Target
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -86,7 +86,7 @@ def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsChec
     return DrawsCheck(target, x, verdict, comparisons, diagnoses, hints)
 
 
-@lru_cache(maxsize=32)
+@per_target
 def _statistics(target: Target) -> list[_Statistic]:
     statistics = [statistic for axis in range(target.dim) for statistic in _of_one_coordinate(target, axis)]
     exact = target.exact

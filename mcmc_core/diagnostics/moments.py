@@ -1,7 +1,6 @@
 """The diagnostics of a run's means and variances, beside the target's exact ones."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +9,8 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.errors import InputError
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.cache import per_target
+from mcmc_core.targets.target import Target, checked_target
 
 MAX_MAGNITUDE = 1e100  # of a draw, so that its square is still a float
 
@@ -44,8 +44,7 @@ def diagnose_moments(draws: ArrayLike, target: Target) -> list[Diagnosis]:
 
 def as_draws(draws: ArrayLike, target: Target) -> Floats:
     """(chain, draw, dim). One chain needs no chain axis, and one dimension no last axis."""
-    if not isinstance(target, Target):
-        raise InputError("The target must be a Target, such as Target.from_formula('exp(-x^2/2)').")
+    checked_target(target)
     x = checks.finite_array("The draws", draws)
     shape = x.shape
     if target.dim == 1 and x.ndim in (1, 2) and (x.ndim == 1 or shape[-1] != 1):
@@ -59,7 +58,7 @@ def as_draws(draws: ArrayLike, target: Target) -> Floats:
     return x if x.ndim == 3 else x[None]
 
 
-@lru_cache(maxsize=1024)
+@per_target
 def has_moment(target: Target, axis: int, power: int) -> bool:
     """Whether a coordinate's ``power``-th moment is finite. With no exact answer, it is assumed to be.
 

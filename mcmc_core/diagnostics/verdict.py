@@ -176,7 +176,8 @@ def _unmixed(d: Diagnosis) -> str:
 
 
 def _disagrees(d: Diagnosis) -> str:
-    return f"This run disagrees with the exact answer, although R-hat is {d.rhat:.2f}: {_beside_exact(d)}"
+    unwarned = f"although R-hat is {d.rhat:.2f} for this estimate"
+    return f"This run disagrees with the exact answer, {unwarned}: {_beside_exact(d)}"
 
 
 def _few(d: Diagnosis) -> str:

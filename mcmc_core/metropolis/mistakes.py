@@ -37,7 +37,7 @@ def mistaken_distribution(target: Target, proposal: Proposal, mistake: Mistake) 
     return _distribution(target, proposal, checks.one_of("mistake", mistake, MISTAKES))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _distribution(target: Target, proposal: Proposal, mistake: Mistake) -> Any:
     if mistake == "keep_burn_in" or (mistake == "no_hastings" and proposal.symmetric):
         return target.exact

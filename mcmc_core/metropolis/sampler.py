@@ -27,7 +27,7 @@ from mcmc_core.metropolis.record import MISTAKES, MetropolisRun, Mistake
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.starts import starting_points
 from mcmc_core.targets.program import log_density
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 MAX_REDRAWS = 30  # for each step, on average, under the mistake "redraw"
 
@@ -132,8 +132,7 @@ def metropolis_hastings(
 
 def check_pair(target: Target, proposal: Proposal) -> None:
     """Refuse a proposal that can never reach part of the target."""
-    if not isinstance(target, Target):
-        raise InputError("The target must be a Target, such as Target.from_formula('exp(-x^2/2)').")
+    checked_target(target)
     if not isinstance(proposal, Proposal):
         raise InputError("The proposal must be one of this library's, such as RandomWalk(sigma=1).")
     if proposal.kind == MULTIPLY and (target.bounds[:, 0] < 0).any() and target.has_exact:

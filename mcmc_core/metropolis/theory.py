@@ -20,6 +20,7 @@ from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
 from mcmc_core.metropolis.proposals import Proposal, log_hastings, move
 from mcmc_core.metropolis.sampler import check_pair
+from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.target import Target
 
 # Two Fibonacci numbers in a row give the most even lattice of points in a square.
@@ -63,7 +64,7 @@ def long_run(target: Target, proposal: Proposal) -> LongRun:
     return _remembered(target, proposal)
 
 
-_remembered = lru_cache(maxsize=1024)(LongRun)
+_remembered = per_target(LongRun)
 
 
 def check_one_dimension(target: Target, proposal: Proposal) -> None:
@@ -92,7 +93,7 @@ def moves_from(
     return proposed, weights, acceptance_probability(log_ratio)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _nodes(target: Target) -> tuple[Floats, Floats, Floats, Floats]:
     """Points ``x`` with their masses, and for each a level ``v`` and the target's quantile at that level.
 

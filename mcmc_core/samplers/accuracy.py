@@ -1,10 +1,9 @@
 """How near a run has come to the exact distribution: in its marginals, and in the share of each mode."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.target import Target
 
 N_LEVELS = 500  # quantiles at which the distance is measured
@@ -45,7 +44,7 @@ def missed(shares: Floats, target: Target) -> Bools:
     return (weights >= NOTICEABLE) & (shares < MISSED * weights)
 
 
-@lru_cache(maxsize=256)
+@per_target
 def _quantiles(target: Target, axis: int) -> Floats:
     return target.exact.marginal(axis).quantile(np.arange(1, N_LEVELS) / N_LEVELS)
 

@@ -11,7 +11,7 @@ from mcmc_core.arrays import Floats, Ints
 from mcmc_core.chains import check_size
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.starts import starting_points
-from mcmc_core.targets.target import Target
+from mcmc_core.targets.target import Target, checked_target
 
 USUAL_ADAPTATION = 500  # steps
 
@@ -20,9 +20,7 @@ Record: TypeAlias = dict[str, Any]  # a run's tables, by the names of its fields
 
 def dimension_of(target: Target) -> int:
     """The dimension of what must be a Target."""
-    if not isinstance(target, Target):
-        starting_points(target, None, 1)  # refuses it
-    return target.dim
+    return checked_target(target).dim
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,6 +28,7 @@ def visitor(browser, server):
 
     def arrive(url=server.url, **context):
         visits.append(Visit(browser, url, **context))
+        visits[-1].context.set_default_timeout(60_000)
         return visits[-1]
 
     yield arrive

@@ -44,6 +44,7 @@ def test_the_written_number_is_the_number(number, digits):
         ),
         (Comparison("Mean", 2.0, math.nan), "Mean: 2 (exact: does not exist)"),
         (Comparison("Rate", Estimate(0.25, 0.01), 0.2592, percent=True), "Rate: 25% ± 1% (exact: 25.92%)"),
+        (Comparison("Rate", 0.999998), "Rate: 0.999998"),
         (Comparison("ESS", math.nan, missing="stuck"), "ESS: stuck"),
     ],
 )

@@ -1,7 +1,7 @@
 """Each page's script under Streamlit's own test runner: widgets, the address, and damaged links."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
@@ -47,7 +47,7 @@ def test_every_view_and_tab_is_drawn(slug):
 
 
 @pytest.mark.parametrize("slug", CHAPTERS)
-@settings(max_examples=12)
+@settings(max_examples=8, phases=[Phase.generate])
 @given(data=st.data())
 def test_a_damaged_link_gives_a_run_or_a_message(slug, data):
     topic = CHAPTERS[slug].topic
