@@ -1,6 +1,7 @@
 """The Export tab. Each file is built only when its button is pressed."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -21,13 +22,16 @@ from mcmc_ui.topic import Note
 def show_export(state: PageState, result: Result, playhead: int | None) -> None:
     step = playhead if playhead is not None and 0 <= playhead < result.n_steps else None
     _add_to_lecture(state, step)
-    _files(state, result, step)
+    _files(state, result, step, ready=playhead is not None)
     _link(state, result, step)
 
 
-def download(label: str, name: str, build: Callable[[], str | bytes], help: str) -> None:
+def download(label: str, name: str, build: Callable[[], str | bytes], help: str, ready: bool = True) -> None:
+    """A rerun cancels a download that is being built, so the button waits while one is due."""
+    ready = ready and current_draft().text is not None
+    icon = ":material/download:"
     st.download_button(
-        label, build, name, help=help, icon=":material/download:", on_click="ignore", key=f"get-{name}"
+        label, build, name, key=f"get-{name}", help=help, icon=icon, on_click="ignore", disabled=not ready
     )
 
 
@@ -57,31 +61,30 @@ def _add_to_lecture(state: PageState, step: int | None) -> None:
     keep_in_browser(draft)
 
 
-def _files(state: PageState, result: Result, step: int | None) -> None:
+def _files(state: PageState, result: Result, step: int | None, ready: bool) -> None:
     topic, settings = state.topic, result.settings
     view, name = topic.view(settings), topic.slug
+    offer = partial(download, ready=ready)
 
     def take_picture() -> None:
         state.pictures += 1
 
     st.markdown("**Files**")
     with st.container(horizontal=True):
-        download(
+        offer(
             "Player (HTML)",
             f"{name}.html",
             lambda: run_page(topic, result, step),
             "One file that replays this run in any browser, offline.",
         )
-        download(
+        offer(
             "Python script",
             f"{name.replace('-', '_')}_run.py",
             lambda: script(topic, settings),
             "The page's own calls to mcmc_core. It prints the numbers above.",
         )
-        download(
-            "Notebook", f"{name}.ipynb", lambda: notebook(topic, settings), "The same script, for Jupyter."
-        )
-        download(
+        offer("Notebook", f"{name}.ipynb", lambda: notebook(topic, settings), "The same script, for Jupyter.")
+        offer(
             "Data (CSV)",
             f"{name}.csv",
             lambda: csv_bytes(view.data(settings, result.run)),

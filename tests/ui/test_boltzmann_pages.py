@@ -98,3 +98,14 @@ def test_an_edited_weight_moves_its_mirror_image(result_of):
 def test_marks_that_do_not_fit_are_refused(result_of, slug, raw):
     with pytest.raises(mc.InputError):
         result_of(slug, **raw)
+
+
+def test_a_comparison_that_is_too_long_is_refused_before_any_training():
+    from mcmc_ui.scenes.rbm import TOPIC
+    from mcmc_ui.scenes.rbm.runs import compare
+
+    sizes = {"n_hidden": 64, "k": 10, "n_epochs": 50_000, "n_chains": 2000}
+    reports = []
+    with pytest.raises(mc.InputError):
+        compare(TOPIC.parse({"view": "compare"} | sizes)[0], lambda *report: reports.append(report))
+    assert reports == []

@@ -108,6 +108,8 @@ def compare(s: Any, progress: Any = None) -> dict[str, mc.RBMTraining]:
     methods = list(s.methods or ("cd", "growing", "pcd", "exact"))
     if "exact" in methods and len(methods) > 1 and not (s.patient or exact_is_quick(s)):
         methods.remove("exact")
+    for method in methods:  # refuse one that is too long before any of the others is trained
+        make_recipe(*sizes_of(s), method=method, **recipe(s))
     runs: dict[str, mc.RBMTraining] = {}
 
     def report(share: float, checkpoints: Any) -> None:
@@ -121,8 +123,13 @@ def compare(s: Any, progress: Any = None) -> dict[str, mc.RBMTraining]:
     return runs
 
 
+def sizes_of(s: Any) -> tuple[int, int, int]:
+    n_rows, n_visible = split_rows(chosen_table(*origin(s)))[0].rows.shape
+    return n_rows, n_visible, s.n_hidden
+
+
 def exact_is_quick(s: Any) -> bool:
-    sizes = (*split_rows(chosen_table(*origin(s)))[0].rows.shape, s.n_hidden)
+    sizes = sizes_of(s)
     try:
         return make_recipe(*sizes, method="exact", **recipe(s)).work(*sizes) < QUICK_WORK
     except mc.InputError:  # it is past the library's limit

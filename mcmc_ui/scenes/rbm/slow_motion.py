@@ -40,7 +40,7 @@ def scene(s: Any, run: mc.RBMTraining) -> Scene:
     for name, column in (("input", 0), ("p", 1), ("drawn", 2)):
         values = [np.nan if layer[column] is None else layer[column][unit] for layer, unit in followed]
         slots[name] = PerStep(np.r_[values, [np.nan] * 3])
-    top = float(max(step.positive.max(), step.negative.max()))
+    top = float(max(step.positive.max(), step.negative.max())) or 1.0
     return Scene(
         [
             _chain_panel(chain, model, (i, j), run.recipe.method),
