@@ -45,7 +45,7 @@ async def request(socket: ClientConnection, slug: str, settings: dict[str, Any],
             "type"
         ) != "script_finished":
             kind = reply.delta.new_element.WhichOneof("type")
-            drawn |= kind == "bidi_component"
+            drawn |= reply.delta.new_element.bidi_component.component_name == "lab_player"
             if kind == "exception":
                 tally.errors.append(f"/{slug}: {reply.delta.new_element.exception.message}")
     if not drawn:

@@ -7,6 +7,7 @@ priority, which fills numba's cache on disk and ends.
 import os
 import subprocess
 import sys
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -37,14 +38,22 @@ async def warming_up(app: object) -> AsyncIterator[None]:
     process = None
     if _is_needed():
         priority = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
-        process = subprocess.Popen([sys.executable, "-m", __name__], cwd=_CORE.parent, creationflags=priority)
+        process = subprocess.Popen(
+            [sys.executable, "-m", __name__], cwd=_CORE.parent, stdin=subprocess.PIPE, creationflags=priority
+        )
     yield
     if process:
-        process.kill()
-        process.wait()
+        process.communicate()
+
+
+def _end_with_server() -> None:
+    """The server holds the other end of standard input, which closes however the server ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
 
 
 def _compile_all() -> None:
+    threading.Thread(target=_end_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(19)
     topics = [chapter.topic for chapter in CHAPTERS.values()]

@@ -29,6 +29,13 @@ def mount(
     return component(key=f"lab-player-{key}", data=head + b"\0" + scene, **events)
 
 
+def preload() -> None:
+    """Have the browser fetch Plotly and the player while Python is still importing the page's mathematics."""
+    # Streamlit takes a script of one line for a file's path.
+    loader = f'export default function () {{\n  import(new URL("{ADDRESS}/streamlit.js", location.href));\n}}'
+    st.components.v2.component("lab_preload", js=loader, isolate_styles=False)(key="lab-preload")
+
+
 def player(
     scene: bytes,
     key: str,
