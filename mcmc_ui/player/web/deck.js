@@ -126,7 +126,8 @@ export class Deck {
     const { player } = this;
     this.guess = guess;
     this.enter("run");
-    if (this.start < player.scene.nSteps || !player.transport.playQuickly()) this.reveal();
+    if (this.mode === "study" && this.start === 0) player.seek(Infinity); // an explanation needs its run in view
+    if (player.step < player.scene.nSteps || !player.transport.playQuickly()) this.reveal();
     else this.revealAtRest = true;
     this.next.focus({ preventScroll: true });
   }
