@@ -128,4 +128,4 @@ _CHAPTERS = (
         "",
     ),
 )
-CHAPTERS = {chapter.slug: chapter for chapter in _CHAPTERS if chapter.script.exists()}
+CHAPTERS = {chapter.slug: chapter for chapter in _CHAPTERS}

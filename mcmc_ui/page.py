@@ -118,9 +118,7 @@ def _safely(draw: Callable[[Any, Any], object], result: Result) -> None:
 
 def _tabs(state: PageState, chapter: Chapter, view: View, result: Result) -> None:
     """Only the open tab is drawn."""
-    tabs: dict[str, Callable[[], None]] = {}
-    if (chapter.folder / "lesson.toml").exists():
-        tabs["Try this"] = lambda: show_try_this(chapter, state)
+    tabs: dict[str, Callable[[], None]] = {"Try this": lambda: show_try_this(chapter, state)}
     if diagnostics := view.diagnostics:
         tabs["Diagnostics"] = lambda: _safely(diagnostics, result)
     tabs["How it works"] = lambda: _how_it_works(chapter, view, result)
