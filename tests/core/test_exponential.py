@@ -1,0 +1,27 @@
+import numba
+import numpy as np
+
+from mcmc_core.exponential import exp, exp32
+
+
+def compiled(function, x):
+    @numba.njit
+    def each(x, y):
+        for i in range(len(x)):
+            y[i] = function(x[i])
+        return y
+
+    return each(x, np.empty_like(x))
+
+
+def test_exp_is_right_to_the_last_digits_and_safe_at_the_ends():
+    x = np.r_[np.random.default_rng(0).uniform(-708, 709, 100_000), np.linspace(-1, 1, 1001)]
+    y = compiled(exp, np.r_[x, 0, -709, -np.inf, np.inf])
+    assert np.abs(y[:-4] / np.exp(x) - 1).max() < 5e-16
+    assert y[-4:-1].tolist() == [1, 0, 0]
+    assert 1e307 < y[-1] < np.inf
+
+
+def test_exp32_is_as_exact_as_its_argument():
+    x = np.linspace(-80, 80, 100_001, dtype=np.float32)
+    assert (np.abs(compiled(exp32, x) / np.exp(x.astype(float)) - 1) < 3e-7 + 1.2e-7 * np.abs(x)).all()
