@@ -11,9 +11,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats
 from mcmc_core.errors import InputError
 
+MAX_NAMES = 10_000
 MAX_NAME_LENGTH = 100
 MAX_ROUNDING = 0.05  # no row further than this from summing to 1 is put down to rounding
 UNNOTICED = 1e-6  # what single precision loses; not worth telling anyone about
@@ -21,9 +23,7 @@ UNNOTICED = 1e-6  # what single precision loses; not worth telling anyone about
 
 def distinct_names(what: str, names: Iterable[object]) -> tuple[str, ...]:
     """The names as text, checked to be short, filled in and all different."""
-    if isinstance(names, str | bytes) or not np.iterable(names):
-        raise InputError(f"{what} must be a list of names, not {reprlib.repr(names)}.")
-    texts = tuple(str(name) for name in names)
+    texts = tuple(str(name) for name in checks.sequence(what, names, MAX_NAMES))
     for text, times in Counter(texts).items():
         if not text.strip() or len(text) > MAX_NAME_LENGTH:
             raise InputError(

@@ -1,10 +1,11 @@
 """Checks of arguments, made once at each public entry so that the kernels can trust theirs."""
 
+import itertools
 import math
 import numbers
 import reprlib
 from collections.abc import Collection
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -52,20 +53,62 @@ def one_of(name: str, value: T, options: Collection[T]) -> T:
     return value
 
 
-def finite_array(name: str, value: ArrayLike, ndim: int | None = None) -> Floats:
-    """A non-empty, C-ordered float64 copy with no NaN or infinity."""
-    if getattr(value, "size", 0) > MAX_NUMBERS or (isinstance(value, range) and value[MAX_NUMBERS:]):
-        raise InputError(f"{name} holds more than {MAX_NUMBERS:,} numbers. Use a part of it.")
+def flag(name: str, value: object) -> bool:
+    """True or False. Text is refused, since "false" would count as true."""
+    if not isinstance(value, numbers.Integral | np.bool_) or value not in (0, 1):
+        raise InputError(f"{name} must be True or False, not {reprlib.repr(value)}.")
+    return bool(value)
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be text, not {reprlib.repr(value)}.")
+    return value
+
+
+def function(name: str, value: T, optional: bool = False) -> T:
+    """Something that can be called, or None if it is ``optional``."""
+    if not callable(value) and not (optional and value is None):
+        raise InputError(f"{name} must be a function, not {reprlib.repr(value)}.")
+    return value
+
+
+def sequence(name: str, value: Any, most: int) -> list[Any]:
+    """A list of at most ``most`` entries. A longer one is refused without being read to its end."""
+    if isinstance(value, str | bytes) or not np.iterable(value):
+        raise InputError(f"{name} must be a list, not {reprlib.repr(value)}.")
+    entries = list(itertools.islice(value, most + 1))
+    if len(entries) > most:
+        raise InputError(f"{name} may have at most {most:,} entries. Use fewer.")
+    return entries
+
+
+def within_size(name: str, value: T, most: int = MAX_NUMBERS) -> T:
+    """Anything that will make an array of at most ``most`` numbers. Ask before NumPy copies it."""
+    if getattr(value, "size", 0) > most or (isinstance(value, range) and value[most:]):
+        raise InputError(f"{name} holds more than {most:,} numbers. Use a part of it.")
+    return value
+
+
+def real_array(name: str, value: ArrayLike, most: int = MAX_NUMBERS) -> Floats:
+    """A float64 array, which may be the caller's own and may hold NaN or infinity."""
+    within_size(name, value, most)
     try:
-        if np.iscomplexobj(value):
+        if value is None or np.iscomplexobj(value):
             raise TypeError
-        array = np.array(value, dtype=np.float64, order="C")
+        array = np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{name} must hold real numbers only, in rows of equal length.") from None
+    return within_size(name, array, most)
+
+
+def finite_array(name: str, value: ArrayLike, ndim: int | None = None, most: int = MAX_NUMBERS) -> Floats:
+    """A non-empty, C-ordered float64 copy with no NaN or infinity."""
+    array = real_array(name, value, most)
     if ndim is not None and array.ndim != ndim:
         raise InputError(f"{name} must have {ndim} dimension(s), but its shape is {array.shape}.")
     if array.size == 0:
         raise InputError(f"{name} is empty. Give it at least one number.")
     if not np.isfinite(array).all():
         raise InputError(f"{name} holds NaN or infinity. Remove or replace those values.")
-    return array
+    return array.copy(order="C")

@@ -17,16 +17,15 @@ from numba.extending import register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def jitable(function: F) -> F:
+def jitable(function: F, forceinline: bool = False) -> F:
     """Let kernels call ``function``. From Python it stays the plain function."""
     function.fingerprint = _fingerprint(function)  # type: ignore[attr-defined]
-    return register_jitable(error_model="numpy")(function)
+    return register_jitable(error_model="numpy", forceinline=forceinline)(function)
 
 
 def inlined(function: F) -> F:
     """As ``jitable``, for a hot helper that takes arrays: a real call would count references to each."""
-    function.fingerprint = _fingerprint(function)  # type: ignore[attr-defined]
-    return register_jitable(error_model="numpy", forceinline=True)(function)
+    return jitable(function, forceinline=True)
 
 
 def kernel(function: F) -> F:

@@ -40,6 +40,7 @@ def starting_points(target: Target, start: ArrayLike | None, n_chains: int) -> F
 
 def spread_out(target: Target, n_chains: int, first: ArrayLike | None = None) -> Floats:
     """(chain, dim): ``first`` or the target's own start, then each time the plausible point furthest away."""
+    checked_target(target)
     n_chains = checks.count("The number of chains", n_chains, high=MAX_CHAINS)
     chosen = [starting_points(target, target.start if first is None else first, 1)[0]]
     if n_chains > 1:
