@@ -29,6 +29,7 @@ from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.target import Target
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
+_HEIGHT = "the height score"
 _NEVER = 1e-4  # the chance that a correct run, however correlated, holds any draw this far out
 _ROUNDING = 0.01  # the share of draws that may lie on an edge of the support because they were rounded
 
@@ -89,33 +90,35 @@ def check_draws(draws: ArrayLike, target: Target, burn_in: int = 0) -> DrawsChec
 @per_target
 def _statistics(target: Target) -> list[_Statistic]:
     statistics = [statistic for axis in range(target.dim) for statistic in _of_one_coordinate(target, axis)]
-    exact = target.exact
-    # Right margins can still hide a wrong shape. The height score is p~ at a draw, squashed into (0, 1),
-    # and the link is a squashed covariance. Both are bounded, so their errors always exist.
+    if scores := _scores(target):
+        is_heavy = not all(has_moment(target, axis, 2) for axis in range(target.dim))
+        values = target.exact.smooth_expectations(*scores.values())
+        for (name, of), exact in zip(scores.items(), values, strict=True):
+            statistics.append(_Statistic(name, of, exact, 0.0, is_heavy and name == _HEIGHT))
+    return statistics
+
+
+def _scores(target: Target) -> dict[str, Callable[[Floats], Floats]]:
+    """Right margins can still hide a wrong shape. The height score is p~ at a draw, squashed into (0, 1),
+    and the link is a squashed covariance. Both are bounded, so their errors always exist.
+    """
+    scores: dict[str, Callable[[Floats], Floats]] = {}
+    marginals = [target.exact.marginal(i) for i in range(target.dim)]
     u = np.random.default_rng(0).random((1000, target.dim))
-    points = np.column_stack([exact.marginal(i).quantile(u[:, i]) for i in range(target.dim)])
-    log_p = log_densities(target, points)
+    log_p = log_densities(target, np.column_stack([m.quantile(u[:, i]) for i, m in enumerate(marginals)]))
     log_p = log_p[np.isfinite(log_p)]
     if log_p.size and np.ptp(log_p) > 1e-6:
         typical = np.quantile(log_p, 0.5 if target.dim == 1 else 0.8)
-        height = exact.expectation(lambda x: expit(target.log_density(x) - typical))
-        name = "the height score"
-        is_heavy = not all(has_moment(target, axis, 2) for axis in range(target.dim))
-        statistics.append(
-            _Statistic(name, lambda x: expit(log_densities(target, x) - typical), height, 0.0, is_heavy)
-        )
+        scores[_HEIGHT] = lambda x: expit(target.log_density(x) - typical)
     if target.dim == 2:
-        (x_low, x_mid, x_high), (y_low, y_mid, y_high) = (
-            exact.marginal(i).quantile(np.array([0.25, 0.5, 0.75])) for i in range(2)
-        )
+        (x_low, x_mid, x_high), (y_low, y_mid, y_high) = (m.quantile([0.25, 0.5, 0.75]) for m in marginals)
 
         def together(x: Floats) -> Floats:
             a, b = (x[..., 0] - x_mid) / (x_high - x_low), (x[..., 1] - y_mid) / (y_high - y_low)
             return np.tanh(a) * np.tanh(b)
 
-        name = "the link between {} and {}".format(*target.variables)
-        statistics.append(_Statistic(name, together, exact.expectation(together), 0.0))
-    return statistics
+        scores["the link between {} and {}".format(*target.variables)] = together
+    return scores
 
 
 def _of_one_coordinate(target: Target, axis: int) -> Iterator[_Statistic]:
@@ -145,7 +148,7 @@ def _compare(
     """The averages over all draws, and over those after the way in, which supply the errors of both."""
     measured = []
     for statistic in statistics:
-        values = statistic.of(x)
+        values = statistic.of(x).reshape(x.shape[:2])
         settled = values[:, n_early:]
         with np.errstate(over="ignore"):
             variance = max(statistic.variance, float(settled.var()))

@@ -12,8 +12,10 @@ import numpy as np
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
 from mcmc_core.targets.integration.landmarks import signals
+from mcmc_core.targets.integration.plane import on_plane
 from mcmc_core.targets.language.calculus import degree, gradient_terms
 from mcmc_core.targets.language.quantity import Quantity
+from mcmc_core.targets.language.ranges import value_range
 from mcmc_core.targets.language.terms import ZERO, Evaluator, Term, apply
 from mcmc_core.targets.program import assemble
 
@@ -24,12 +26,18 @@ class Density(ABC):
     """A log-density within bounds, (dim, 2). Its methods take points as (point, axis)."""
 
     bounds: Floats
+    cost = 0  # of one evaluation, in additions, if it is known
     gradient_cost = 1  # in evaluations of the density or of a gradient that is known
+    term: Term | None = None  # log p~, if it is known symbolically
     terms: tuple[Term, ...] = ()
 
     @abstractmethod
     def logs(self, points: Floats) -> Floats:
         """log p~, unchecked: it may be NaN or +inf, and may ignore the bounds."""
+
+    def logs_on_plane(self, x: Floats, y: Floats) -> Floats:
+        """``logs`` in two dimensions, for arrays of x and y that broadcast together."""
+        return on_plane(self.logs)(x, y)
 
     @abstractmethod
     def slopes(self, points: Floats) -> Floats:
@@ -46,6 +54,10 @@ class Density(ABC):
     def signature(self, axis: int) -> Any:
         """A program whose value changes at each landmark along ``axis``, or None if there can be none."""
         return None
+
+    def roof(self, low: Floats, high: Floats) -> Floats:
+        """In one dimension, a number that log p~ does not exceed on each interval; NaN if none is known."""
+        return value_range(self.term, (low, high))[1] if self.term else np.array(np.nan)
 
     def is_quadratic(self, *axes: int) -> bool:
         """Whether log p~ is known to be a quadratic in these variables, without bounds: a Gaussian."""
@@ -80,22 +92,30 @@ class Density(ABC):
 class TermDensity(Density):
     """A density known symbolically, so that it can be compiled, differentiated and inspected."""
 
+    term: Term
+
     def __init__(self, density: Quantity, bounds: Floats) -> None:
         self.quantity = density
         self.bounds = bounds
         self.term = apply("where", density.sign, density.log, -math.inf)
         self.terms = (self.term,)
         self._logs = Evaluator(self.term)
-        self.cost = self._logs.cost  # of one evaluation, in additions
+        self.cost = self._logs.cost
+        self._signals: dict[int, Evaluator] = {}
 
     def logs(self, points: Floats) -> Floats:
         return self._logs(points)[0]
+
+    def logs_on_plane(self, x: Floats, y: Floats) -> Floats:
+        return self._logs.at(x, y)[0]
 
     def slopes(self, points: Floats) -> Floats:
         return self._slopes(points).T
 
     def signal(self, axis: int) -> Evaluator:
-        return signals(self.terms, self.bounds, axis)
+        if axis not in self._signals:
+            self._signals[axis] = signals(self.terms, self.bounds, axis)
+        return self._signals[axis]
 
     def signature(self, axis: int) -> np.ndarray:
         signs = (

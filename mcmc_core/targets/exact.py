@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 
 Function: TypeAlias = str | Formula | Callable[[Floats], ArrayLike]
 
-MAX_INTEGRAL_WORK = 2e9  # in additions: a second or two
+MAX_INTEGRAL_WORK = 1.2e9  # in additions: a second or so
 TRUSTED_ERROR = 1e-4  # an integral whose cautious error estimate is larger counts as unknown
 LOG_OF_ZERO = -1e3  # below this an expectation underflows to 0, however large its relative error
+_AGREEMENT = 1e-6
 
 
 class NotIntegrable(InputError):
@@ -94,6 +95,22 @@ class Exact(ABC):
     @abstractmethod
     def expectation(self, f: Function) -> float:
         """E[f] for a formula or a vectorised callable; NaN if E|f| is infinite."""
+
+    def smooth_expectations(self, *functions: Callable[[Floats], Floats]) -> list[float]:
+        """``expectation`` for functions within ±1, and much quicker where they are smooth.
+
+        Two meshes that were made for the density alone serve for all of them, as long as the two agree.
+        """
+        meshes = self._meshes()
+        sums = [[round(float(weights @ f(points)), 9) + 0.0 for points, weights in meshes] for f in functions]
+        return [
+            values[0] if values and abs(values[0] - values[1]) < _AGREEMENT else self.expectation(f)
+            for f, values in zip(functions, sums, strict=True)
+        ]
+
+    def _meshes(self) -> list[tuple[Floats, Floats]]:
+        """Two different sets of points and weights that stand for the distribution, or none."""
+        return []
 
     @property
     @abstractmethod

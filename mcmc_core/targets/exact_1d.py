@@ -29,6 +29,7 @@ from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrat
 from mcmc_core.targets.language.terms import Term
 
 LogFunction = Callable[[Floats], Floats]
+Roof = Callable[[Floats, Floats], Floats]  # a number that a LogFunction does not exceed from a to b, or NaN
 
 THOROUGH = Effort(tolerance=1e-11, reach=1e60, max_splits=1_500)
 BLIND_FOR_WAVES = 8
@@ -59,13 +60,15 @@ class Exact1D(Exact):
         landmarks: Floats,
         name: str = "x",
         effort: Effort = THOROUGH,
+        roof: Roof | None = None,
     ) -> None:
         self._log_f, self.low, self.high, self.name, self._effort = log_f, low, high, name, effort
         self.landmarks = self._with(landmarks, np.empty(0))
-        self.integral = self._integrate(log_f)
+        self._roof = roof
+        self.integral = self._integrate(log_f, roof=roof)
         self.log_z = float(self.integral.log_value[0])
         self.error = float(self.integral.error[0])
-        self.mesh_bytes = self.integral.heights.nbytes
+        self.mesh_bytes = self.integral.nbytes
         for limit in self.integral.ends.limit[self.integral.ends.diverges]:
             where = f"near {name} = {limit:g}" if np.isfinite(limit) else f"as {name} goes to {limit:+}"
             cause = "rises too steeply" if np.isfinite(limit) else "does not fall fast enough"
@@ -85,13 +88,20 @@ class Exact1D(Exact):
         return merged(Marks(np.zeros(len(x), dtype=int), x), np.arange(len(x), dtype=float))[0].x
 
     @limited_work()
-    def _integrate(self, log_f: LogFunction, more: ArrayLike = (), blind: int = 0) -> Integrals:
+    def _integrate(
+        self, log_f: LogFunction, more: ArrayLike = (), blind: int = 0, roof: Roof | None = None
+    ) -> Integrals:
         x = self._with(self.landmarks, more)
         marks = Marks(np.zeros(len(x), dtype=int), x)
 
         def on_mesh(blind: int) -> Integrals:
             return integrate(
-                lambda _, x: log_f(x), marks, self.low, self.high, self._effort._replace(blind=blind)
+                lambda _, x: log_f(x.ravel()).reshape(x.shape),
+                marks,
+                self.low,
+                self.high,
+                self._effort._replace(blind=blind),
+                None if roof is None else lambda _, a, b: roof(a, b),
             )
 
         blind = max(blind, self._effort.blind)
@@ -118,6 +128,15 @@ class Exact1D(Exact):
         """The integral of a weight times p~, with ``more`` landmarks for the weight."""
         return self._integrate(lambda x: log_weight(x) + self._log_f(x), more, blind)
 
+    def moment(self, log_weight: LogFunction) -> Integrals:
+        """As ``weighted``, for a weight that is greatest at an end of any interval, such as |x - c|^k."""
+        own = self._roof
+
+        def roof(a: Floats, b: Floats) -> Floats:
+            return own(a, b) + np.fmax(np.fmax(log_weight(a), log_weight(b)), -np.inf) if own else a * np.nan
+
+        return self._integrate(lambda x: log_weight(x) + self._log_f(x), roof=roof)
+
     def _log_mean(self, integral: Integrals) -> float:
         """The log of the weight's expectation; +inf if that is infinite."""
         if integral.ends.diverges.any() or integral.log_value[0] > 1e13:
@@ -136,8 +155,8 @@ class Exact1D(Exact):
     def mean(self) -> float:
         # Measured from a landmark near the mass, which keeps the digits of a narrow density far from 0.
         centre = float(self.landmarks[np.argmin(np.abs(self.landmarks - self.quantile(0.5)))])
-        above = self._log_mean(self.weighted(lambda x: np.log(x - centre)))
-        below = self._log_mean(self.weighted(lambda x: np.log(centre - x)))
+        above = self._log_mean(self.moment(lambda x: np.log(x - centre)))
+        below = self._log_mean(self.moment(lambda x: np.log(centre - x)))
         if math.inf in (above, below):
             return math.nan
         mean = centre + difference(above, below)
@@ -147,7 +166,7 @@ class Exact1D(Exact):
     def variance(self) -> float:
         if math.isnan(self.mean):
             return math.nan
-        log_variance = self._log_mean(self.weighted(lambda x: 2 * np.log(np.abs(x - self.mean))))
+        log_variance = self._log_mean(self.moment(lambda x: 2 * np.log(np.abs(x - self.mean))))
         return difference(log_variance, -math.inf) if log_variance < math.inf else math.nan
 
     @property

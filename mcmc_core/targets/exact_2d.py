@@ -26,7 +26,7 @@ from mcmc_core.targets.exact_1d import BLIND_FOR_WAVES, THOROUGH, Exact1D, LogFu
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
-from mcmc_core.targets.integration.plane import Slices, outer_landmarks
+from mcmc_core.targets.integration.plane import Slices, on_plane, outer_landmarks
 from mcmc_core.targets.integration.quadrature import Integrals
 
 _MOST_MODES = 40
@@ -38,7 +38,7 @@ class Marginal(Exact1D):
     def __init__(self, slices: Slices, landmarks: Floats, name: str) -> None:
         self.slices = slices
         low, high = slices.bounds[slices.axis]
-        super().__init__(slices.log_marginal, low, high, landmarks, name, slices.outer)
+        super().__init__(slices.log_marginal, low, high, landmarks, name, slices.outer, slices.roof)
         x, weights = (array.ravel() for array in self.integral.nodes())
         self.error += float(weights @ slices.known_errors(x))
 
@@ -55,19 +55,32 @@ class Marginal(Exact1D):
             return np.log(self._cells.density(points[:, 0])) + self.log_z
 
 
+class Plane:
+    """A density's landmarks, and its slices, which remember the integrals that have been done."""
+
+    def __init__(self, source: Density) -> None:
+        self.source = source
+        self.landmarks, self.crossings = outer_landmarks(source.terms, source.bounds)
+        self.thorough, self.rough = (
+            [self._slices(axis, is_sketch) for axis in (0, 1)] for is_sketch in (False, True)
+        )
+
+    def _slices(self, axis: int, is_sketch: bool) -> Slices:
+        p = self.source
+        return Slices(
+            p.logs_on_plane, on_plane(p.signal(1 - axis)), p.terms, p.bounds, axis, is_sketch, p.term
+        )
+
+
 class Exact2D(Exact):
     dim = 2
 
     @limited_work()
-    def __init__(self, source: Density, names: tuple[str, ...] = ("x", "y"), is_sketch: bool = False) -> None:
-        self._source, self._names, self._is_sketch = source, names, is_sketch
-        landmarks, self._crossings = outer_landmarks(source.terms, source.bounds)
-        self._marginals = []
-        for axis in (0, 1):
-            slices = Slices(
-                source.logs, source.signal(1 - axis), source.terms, source.bounds, axis, is_sketch
-            )
-            self._marginals.append(Marginal(slices, landmarks[axis], names[axis]))
+    def __init__(self, plane: Plane, names: tuple[str, ...] = ("x", "y"), is_sketch: bool = False) -> None:
+        self.plane, self._source, self._names, self.is_sketch = plane, plane.source, names, is_sketch
+        self._marginals = list(
+            map(Marginal, plane.rough if is_sketch else plane.thorough, plane.landmarks, names)
+        )
         self.log_z = min(self._marginals, key=lambda marginal: marginal.error).log_z
         self.mesh_bytes = sum(marginal.mesh_bytes for marginal in self._marginals)
 
@@ -82,7 +95,7 @@ class Exact2D(Exact):
         slices, fixed = self._marginals[1 - axis].slices, np.array([other])
 
         def log_f(x: Floats) -> Floats:
-            return self._source.logs(slices.points(np.full(len(x), other), x))
+            return slices.log_along(np.full(len(x), other), x)
 
         low, high = self._source.bounds[axis]
         effort = THOROUGH._replace(blind=blind_panels(self._source.terms))
@@ -95,24 +108,28 @@ class Exact2D(Exact):
         shared = math.nan
         if np.isfinite(self.variance).all():
             marginal = self._marginals[0]
-            integral = marginal.weighted(lambda x: np.log1p((x - mean_x) ** 2 / var_x))
+            integral = marginal.moment(lambda x: np.log1p((x - mean_x) ** 2 / var_x))
             x, weights = (array.ravel() for array in integral.nodes())
             weights = weights / (1 + (x - mean_x) ** 2 / var_x)
             shared = weights @ ((x - mean_x) * (marginal.slices.summaries(x)[2] - mean_y)) / weights.sum()
             shared = 0.0 if abs(shared) < 1e-7 * math.sqrt(var_x * var_y) else shared
         return np.array([[var_x, shared], [shared, var_y]])
 
-    def _nodes(self) -> tuple[Floats, Floats]:
-        """Points, (point, 2), and weights that stand for the whole distribution."""
-        marginal = self._marginals[0]
-        x, outer = (array.ravel() for array in marginal.integral.nodes())
-        x, outer = x[outer > 1e-9], outer[outer > 1e-9]
-        inner = marginal.slices.integrals(x)
-        y, weights = inner.nodes()
+    def _nodes(self, axis: int = 0) -> tuple[Floats, Floats]:
+        """Points, (point, 2), and weights that stand for the distribution, on slices across ``axis``."""
+        marginal = self._marginals[axis]
+        fixed, outer = (array.ravel() for array in marginal.integral.nodes())
+        fixed, outer = fixed[outer > 1e-9], outer[outer > 1e-9]
+        inner = marginal.slices.integrals(fixed)
+        across, weights = inner.nodes()
         weights = weights * outer[inner.panels.line, None]
-        line = np.broadcast_to(inner.panels.line[:, None], y.shape)
         kept = weights > 1e-12
-        return np.stack([x[line[kept]], y[kept]], axis=1), weights[kept] / weights[kept].sum()
+        fixed = np.broadcast_to(fixed[inner.panels.line, None], across.shape)
+        points = np.stack(marginal.slices.in_order(fixed[kept], across[kept])).T
+        return points, weights[kept] / weights[kept].sum()
+
+    def _meshes(self) -> list[tuple[Floats, Floats]]:
+        return [self._nodes(axis) for axis in (0, 1)]
 
     @limited_work(2 * MAX_INTEGRAL_WORK)
     def expectation(self, f: Function) -> float:
@@ -125,11 +142,12 @@ class Exact2D(Exact):
             of_p = source.signal(1 - axis)
             of_f = integrand.signal(source.bounds, 1 - axis)
             slices = Slices(
-                lambda points: integrand.log_part(points, sign) + source.logs(points),
-                lambda points: np.vstack([of_p(points), of_f(points)]),
+                on_plane(lambda points: integrand.log_part(points, sign) + source.logs(points)),
+                on_plane(lambda points: np.vstack([of_p(points), of_f(points)])),
                 source.terms + integrand.terms,
                 source.bounds,
                 axis,
+                ceiling=source.term + integrand.terms[0] if source.term and integrand.terms else None,
             )
             part = Marginal(slices, own_landmarks[axis], self._names[axis])
             return part.log_z - self.log_z if part.error < TRUSTED_ERROR else math.nan
@@ -162,7 +180,7 @@ class Exact2D(Exact):
             labels[:] = 0  # a ridge thinner than the grid breaks into false peaks
 
         inner = [e[1:-1] for e in edges]
-        points = np.vstack([self._crossings, centres.reshape(-1, 2)])
+        points = np.vstack([self.plane.crossings, centres.reshape(-1, 2)])
         heights, basin = self.log_density(points), _look_up(inner, labels, points)
         peaks = points[[np.argmax(np.where(basin == k, heights, -np.inf)) for k in range(labels.max() + 1)]]
         order = np.lexsort(peaks.T[::-1])
@@ -189,9 +207,9 @@ class Exact2D(Exact):
         return np.array([x, self._conditional(1, x).typical_point[0]])
 
     def verify(self) -> None:
-        if self._is_sketch or abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
+        if self.is_sketch or abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
             raise ExactUnknown
-        for marginal in self._marginals:
+        for marginal in sorted(self._marginals, key=lambda marginal: -marginal.error):
             marginal.verify()
 
 

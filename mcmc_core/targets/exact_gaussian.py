@@ -11,7 +11,7 @@ from mcmc_core.checks import count
 from mcmc_core.targets.densities import Density
 from mcmc_core.targets.exact import Exact, ExactUnknown, Function, NotIntegrable
 from mcmc_core.targets.exact_1d import Exact1D
-from mcmc_core.targets.exact_2d import Exact2D
+from mcmc_core.targets.exact_2d import Exact2D, Plane
 from mcmc_core.targets.formula import as_points
 
 
@@ -61,13 +61,15 @@ class ExactGaussian(Exact):
         if axis not in self._marginals:
             mean, sd = self.mean[axis], self.sd[axis]
             log_peak = self.log_z - math.log(sd * math.sqrt(2 * math.pi))
-            self._marginals[axis] = Exact1D(
+            marginal = Exact1D(
                 lambda x: log_peak - ((x - mean) / sd) ** 2 / 2,
                 -math.inf,
                 math.inf,
                 np.array([mean]),
                 self._names[axis],
             )
+            marginal.mean, marginal.variance = float(mean if abs(mean) > 1e-10 * sd else 0), float(sd**2)
+            self._marginals[axis] = marginal
         return self._marginals[axis]
 
     def expectation(self, f: Function) -> float:
@@ -75,9 +77,18 @@ class ExactGaussian(Exact):
             raise ExactUnknown("expectations are integrated in one or two dimensions only")
         return self._by_quadrature.expectation(f)
 
+    def _meshes(self) -> list[tuple[Floats, Floats]]:
+        """Even grids in units of the spread, on which the error of a smooth integral falls exponentially."""
+        meshes = []
+        for n in (161, 120) if self.dim == 2 else ():
+            z = np.stack(np.meshgrid(*[np.linspace(-7, 7, n)] * 2), axis=-1).reshape(-1, 2)
+            weights = np.exp(-np.square(z) @ np.full(2, 0.5))
+            meshes.append((self.mean + z @ np.linalg.cholesky(self._covariance).T, weights / weights.sum()))
+        return meshes
+
     @cached_property
     def _by_quadrature(self) -> Exact2D:
-        return Exact2D(self._source, self._names)
+        return Exact2D(Plane(self._source), self._names)
 
     @property
     def modes(self) -> Floats:

@@ -1,19 +1,35 @@
-"""Choosing how to get a density's exact answers, and refusing formulas that are not densities."""
+"""Choosing how to get a density's exact answers, and refusing formulas that are not densities.
+
+Formulas come in links from strangers, so a first look must find the mass within ``MAX_SURVEY_WORK``, or
+the formula is refused. Only a formula that has passed may take longer, for its exact answers.
+"""
 
 import math
+from contextlib import suppress
 
 from mcmc_core.errors import InputError
 from mcmc_core.targets.densities import Density, TermDensity
-from mcmc_core.targets.exact import Exact, ExactUnknown, NotIntegrable
+from mcmc_core.targets.exact import Exact, ExactUnknown, NotIntegrable, limited_work
 from mcmc_core.targets.exact_1d import THOROUGH, Exact1D, blind_panels, landmarks_of
-from mcmc_core.targets.exact_2d import Exact2D
+from mcmc_core.targets.exact_2d import Exact2D, Plane
 from mcmc_core.targets.exact_gaussian import ExactGaussian
-from mcmc_core.targets.language.terms import ONE
+from mcmc_core.targets.language.ranges import value_range
+
+MAX_SURVEY_WORK = 8e8  # in additions: under a second
+
+_FIRST_TRY = 2.5e8  # enough for the exact answers of most formulas in two variables
+_USUAL_POINTS = 1.5e6  # that those answers take
 
 
 def survey(source: Density, names: tuple[str, ...]) -> Exact:
     """Where the mass is and how much there is. The result is not yet verified to be accurate."""
-    exact = _integrated(source, names)
+    with limited_work(MAX_SURVEY_WORK):
+        if isinstance(source, TermDensity):
+            _refuse_negative(source, names)
+        exact = _first_look(source, names)
+    if isinstance(exact, Exact2D) and exact.is_sketch:
+        with suppress(ExactUnknown):  # a sketch still gives a start and a plotting range
+            exact = Exact2D(exact.plane, names)  # which carries on from the first try
     if not (exact.log_z > -1e13 and source.log_density(exact.typical_point[None])[0] > -math.inf):
         raise InputError(
             "The formula is zero or undefined everywhere within the bounds, or too small to work with. "
@@ -22,29 +38,35 @@ def survey(source: Density, names: tuple[str, ...]) -> Exact:
     return exact
 
 
-def _integrated(source: Density, names: tuple[str, ...]) -> Exact:
+def _first_look(source: Density, names: tuple[str, ...]) -> Exact:
     if len(names) == 1:
         low, high = source.bounds[0]
         landmarks = landmarks_of(source.signal(0), low, high)
         effort = THOROUGH._replace(blind=blind_panels(source.terms))
-        return Exact1D(lambda x: source.logs(x[:, None]), low, high, landmarks, names[0], effort)
+        return Exact1D(lambda x: source.logs(x[:, None]), low, high, landmarks, names[0], effort, source.roof)
     if source.is_quadratic(*range(len(names))):
         return ExactGaussian(source, names)
-    if len(names) == 2:
-        try:
-            return Exact2D(source, names)
-        except ExactUnknown:  # too much work; a sketch still gives a start and a plotting range
-            return Exact2D(source, names, is_sketch=True)
-    raise ExactUnknown("quadrature works in one or two dimensions only")
+    if len(names) > 2:
+        raise ExactUnknown("quadrature works in one or two dimensions only")
+    plane = Plane(source)
+    if source.cost * _USUAL_POINTS < _FIRST_TRY:
+        with suppress(ExactUnknown), limited_work(_FIRST_TRY):
+            return Exact2D(plane, names)
+    try:
+        return Exact2D(plane, names, is_sketch=True)
+    except NotIntegrable:  # or so it seems to a sketch, which does not reach as far
+        with suppress(ExactUnknown):
+            return Exact2D(plane, names)
+        raise
 
 
-def refuse_negative(source: TermDensity, names: tuple[str, ...]) -> None:
+def _refuse_negative(source: TermDensity, names: tuple[str, ...]) -> None:
     """Refuse a formula whose negative part is more than the rounding of a zero."""
-    if source.quantity.sign is ONE:
+    if value_range(source.quantity.sign, *map(tuple, source.bounds.clip(-1e70, 1e70)))[0] > 0:
         return
     negative = TermDensity(-source.quantity, source.bounds)
     try:
-        part = _integrated(negative, names)
+        part = _first_look(negative, names)
         if part.log_z == -math.inf:
             return
         if part.log_z < _log_mass(source, names) + math.log(1e-10):
@@ -61,6 +83,6 @@ def refuse_negative(source: TermDensity, names: tuple[str, ...]) -> None:
 
 def _log_mass(source: Density, names: tuple[str, ...]) -> float:
     try:
-        return _integrated(source, names).log_z
+        return _first_look(source, names).log_z
     except NotIntegrable:
         return -math.inf

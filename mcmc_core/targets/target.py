@@ -19,7 +19,7 @@ from mcmc_core.targets.densities import CallableDensity, Density, TermDensity
 from mcmc_core.targets.exact import MAX_INTEGRAL_WORK, Exact, ExactUnknown, limited_work
 from mcmc_core.targets.formula import Formula, as_points
 from mcmc_core.targets.language.quantity import exp
-from mcmc_core.targets.survey import refuse_negative, survey
+from mcmc_core.targets.survey import survey
 
 MAX_TARGET_DIM = 10_000
 MAX_BOUND = 1e50
@@ -112,7 +112,7 @@ class Target:
     def _why_not_exact(self) -> InputError | None:
         try:
             sketch = self.sketch
-            with limited_work():
+            with limited_work(MAX_INTEGRAL_WORK * 2 / 3):
                 sketch.verify()
         except InputError as error:
             return error.with_traceback(None)
@@ -161,9 +161,7 @@ def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: boo
     names = ", ".join(formula.variables).replace("theta", r"\theta")
     target.latex = (r"\log " if log else "") + rf"\tilde p({names}) = {formula.latex}"
     try:
-        with limited_work(2.5 * MAX_INTEGRAL_WORK):
-            refuse_negative(source, formula.variables)
-            target.sketch = survey(source, formula.variables)  # now, to refuse what has no finite integral
+        target.sketch = survey(source, formula.variables)  # now, to refuse what has no finite integral
     except ExactUnknown:
         raise InputError("The formula is too intricate to find where its mass lies. Simplify it.") from None
     return target

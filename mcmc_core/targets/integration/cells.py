@@ -1,10 +1,17 @@
 """A distribution cut into thousands of small cells, for its cdf and quantiles."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from mcmc_core.arrays import Floats
-from mcmc_core.targets.integration.quadrature import TO_COEFFICIENTS, Integrals
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.compiled import jitable, kernel
+from mcmc_core.guide_table import stretches_of
+from mcmc_core.targets.integration.panels import TO_COEFFICIENTS
+from mcmc_core.targets.integration.quadrature import Integrals
+
+MANY = 30_000  # quantiles at once; fewer are not worth loading a kernel for
 
 
 class Cells:
@@ -43,9 +50,18 @@ class Cells:
         return np.minimum(self.below[cell] + self.mass[cell] * _cubic(across, *self._slopes[:, cell]), 1)
 
     def quantile(self, u: Floats) -> Floats:
-        cell = np.searchsorted(self.below, u, side="right") - 1
-        across = np.minimum(u - self.below[cell], self.mass[cell]) / self.mass[cell]
-        return self.left[cell] + self.width[cell] * _cubic(across, *(1 / self._slopes[:, cell]))
+        ends, rows = self._inverse
+        if len(u) < MANY:
+            return _within(u, *rows[np.searchsorted(ends, u, side="right")].T)
+        x = np.empty(len(u))
+        _invert(np.ascontiguousarray(u), stretches_of(u, ends), rows, x)
+        return x
+
+    @cached_property
+    def _inverse(self) -> tuple[Floats, Floats]:
+        """Where each cell's stretch of u ends, and a row of the arguments of ``_within`` for each."""
+        rows = np.column_stack([self.below, self.mass, self.left, self.width, *(1 / self._slopes)])
+        return np.append(self.below[1:], np.inf), rows
 
     def density(self, x: Floats) -> Floats:
         """The density, interpolated along each cell."""
@@ -57,6 +73,22 @@ class Cells:
         return np.where(is_inside, np.maximum(slope, 0) * self.mass[cell] / self.width[cell], 0)
 
 
+@kernel
+def _invert(u: Floats, cells: Ints, rows: Floats, x: Floats) -> None:
+    for i in range(len(u)):
+        j = np.uint64(cells[i])
+        x[i] = _within(u[i], rows[j, 0], rows[j, 1], rows[j, 2], rows[j, 3], rows[j, 4], rows[j, 5])
+
+
+@jitable
+def _within(
+    u: Floats, below: Floats, mass: Floats, left: Floats, width: Floats, first: Floats, last: Floats
+) -> Floats:
+    """The quantile of u, in the cell that holds it."""
+    return left + width * _cubic(np.minimum(u - below, mass) / mass, first, last)
+
+
+@jitable
 def _cubic(t: Floats, first: Floats, last: Floats) -> Floats:
     """The cubic from (0, 0) to (1, 1) with the given slopes at its ends."""
     return t + t * (1 - t) * ((first - 1) * (1 - t) - (last - 1) * t)

@@ -6,21 +6,20 @@ of a formula are its *signals*, and their zeros are its *landmarks*.
 """
 
 import itertools
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.targets.integration.panels import OnLines
 from mcmc_core.targets.language.calculus import slope_terms
 from mcmc_core.targets.language.terms import Evaluator, Term, in_order, variable
-
-# Many parallel lines are handled at once: a function takes each point's line and position.
-OnLines: TypeAlias = Callable[[Ints, Floats], Floats]
+from mcmc_core.targets.language.work import spend
 
 RESOLUTION = 2.0**-40  # landmarks closer than this, relatively, are one
 
 _OSCILLATING = 16  # a signal with more zeros than this is left to the adaptive quadrature
+_ROUND_COST = 100_000  # of a round of searching, however few its points
 _WAVES = {"sin", "cos", "floor"}
 _SHARP = {"square", "abs", "sqrt", "sign", "log", "pow", "tanh", "atan2", "erfc", "lgamma"}
 
@@ -89,6 +88,7 @@ def find_landmarks(signal: OnLines, n_lines: int, low: float, high: float, per_d
             np.concatenate([grid.x, beside.x, marks.x]),
         )
         values = np.hstack([on_grid, signal(*beside), np.full((len(on_grid), len(marks.x)), np.nan)])
+        spend(_ROUND_COST + 80 * len(x) + 10 * values.size)
         order = np.lexsort((x, line))
         line, x, values = line[order], x[order], values[:, order]
 
@@ -150,6 +150,7 @@ def _close_in(signal: OnLines, which: Ints, line: Ints, x: Floats, value: Floats
         shares = np.hstack([np.clip(secant + around, 0, 1), np.tile(evenly, (len(active), 1))])
         tried = np.clip(a + (b - a) * np.sort(shares), np.nextafter(a, b), np.nextafter(b, a))
         width = tried.shape[1]
+        spend(_ROUND_COST + 40 * tried.size)
         results = signal(np.repeat(line[active], width), tried.ravel())
         results = results[np.repeat(which[active], width), np.arange(tried.size)].reshape(tried.shape)
         tried, results = np.hstack([a, tried, b]), np.hstack([at_a, results, at_b])

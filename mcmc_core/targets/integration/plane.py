@@ -1,6 +1,7 @@
 """Integration over the plane, one variable inside the other."""
 
 from collections.abc import Callable
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -14,12 +15,16 @@ from mcmc_core.targets.integration.landmarks import (
     signals,
 )
 from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
+from mcmc_core.targets.language.ranges import Range, value_range
 from mcmc_core.targets.language.terms import Term
 from mcmc_core.targets.language.work import spend
 
-OnPoints = Callable[[Floats], Floats]
+OnPlane: TypeAlias = Callable[[Floats, Floats], Floats]  # of arrays of x and y, which broadcast together
 
-_POINT_COST = 30  # the quadrature's own work for each point, beside the formula's
+T = TypeVar("T")
+
+_FURTHEST = 1e60  # no slice reaches beyond
+_BATCH = 400  # slices at a time
 
 _INNER = Effort(tolerance=1e-7, reach=1e20, max_splits=150)
 _OUTER = Effort(tolerance=1e-6, reach=1e12, max_splits=150)
@@ -29,60 +34,92 @@ _STARTS = np.array([[0.37, 0.81], [-1.7, 0.59], [2.9, -1.3], [-0.71, -3.1], [13.
 _MOST_LANDMARKS = 24
 
 
+def on_plane(function: Callable[[Floats], Floats]) -> OnPlane:
+    """A function of (point, axis) as one of x and y."""
+
+    def of_x_and_y(x: Floats, y: Floats) -> Floats:
+        points = np.stack(np.broadcast_arrays(x, y))
+        spend(5 * points.size)
+        values = function(points.reshape(2, -1).T)
+        return values.reshape(*values.shape[:-1], *points.shape[1:])
+
+    return of_x_and_y
+
+
 class Slices:
-    """A function on the plane, integrated across ``axis``: one integral for each value of that variable."""
+    """A function on the plane, integrated across ``axis``: one integral for each value of that variable.
+
+    ``terms`` are what is known of the function, and ``ceiling`` is a term that ``log_f`` never exceeds.
+    """
 
     def __init__(
         self,
-        log_f: OnPoints,
-        signal: OnPoints,
+        log_f: OnPlane,
+        signal: OnPlane,
         terms: tuple[Term, ...],
         bounds: Floats,
         axis: int,
         is_sketch: bool = False,
+        ceiling: Term | None = None,
     ) -> None:
-        self._log_f, self._signal, self.bounds, self.axis = log_f, signal, bounds, axis
+        self._log_f, self._signal, self._ceiling = log_f, signal, ceiling
+        self.bounds, self.axis = bounds, axis
         self._low, self._high = bounds[1 - axis]
         self._inner, self.outer = (_SKETCH, _SKETCH) if is_sketch else (_INNER, _OUTER)
         if has_waves(terms) and not is_sketch:
             # The two orders use different meshes, so that they cannot agree on a wrong answer by symmetry.
             self._inner, self.outer = _INNER._replace(blind=1 + axis), _OUTER._replace(blind=1)
-        self._known: dict[float, tuple[float, float, float]] = {}
+        self._known = np.empty((4, 0))  # fixed values in rising order, over their summaries
 
-    def points(self, fixed: Floats, across: Floats) -> Floats:
-        spend(_POINT_COST * len(across))
-        return np.stack([across, fixed] if self.axis else [fixed, across]).T
+    def in_order(self, fixed: T, across: T) -> tuple[T, T]:
+        return (across, fixed) if self.axis else (fixed, across)
 
     def landmarks(self, fixed: Floats) -> Marks:
         def signal(line: Ints, x: Floats) -> Floats:
-            return self._signal(self.points(fixed[line], x))
+            return self._signal(*self.in_order(fixed[line], x))
 
         with np.errstate(all="ignore"):
             return find_landmarks(signal, len(fixed), self._low, self._high, per_decade=2)
 
-    def integrals(self, fixed: Floats) -> Integrals:
-        def log_f(line: Ints, x: Floats) -> Floats:
-            return self._log_f(self.points(fixed[line], x))
+    def log_along(self, fixed: Floats, across: Floats) -> Floats:
+        return self._log_f(*self.in_order(fixed, across))
 
-        return integrate(log_f, self.landmarks(fixed), self._low, self._high, self._inner)
+    def integrals(self, fixed: Floats) -> Integrals:
+        return integrate(
+            lambda line, x: self.log_along(fixed[line], x),
+            self.landmarks(fixed),
+            self._low,
+            self._high,
+            self._inner,
+            lambda line, a, b: self._highest((fixed[line], fixed[line]), (a, b)),
+        )
+
+    def roof(self, a: Floats, b: Floats) -> Floats:
+        """A number that the log marginal does not exceed from ``a`` to ``b``."""
+        low, high = np.clip([self._low, self._high], -_FURTHEST, _FURTHEST)
+        return self._highest((a, b), (low, high)) + np.log(high - low)
+
+    def _highest(self, fixed: Range, across: Range) -> Floats:
+        if self._ceiling is None:
+            return np.array(np.nan)
+        return value_range(self._ceiling, *self.in_order(fixed, across))[1]
 
     def summaries(self, fixed: Floats) -> Floats:
         """Rows of each slice's log integral, its relative error, and the mean of the other variable."""
-        new = np.array([x for x in dict.fromkeys(fixed.tolist()) if x not in self._known])
-        for first in range(0, len(new), 500):
-            batch = new[first : first + 500]
+        known = self._known  # which another thread may replace
+        new = np.setdiff1d(fixed, known[0])
+        for first in range(0, len(new), _BATCH):
+            batch = new[first : first + _BATCH]
             integrals = self.integrals(batch)
-            x, weights = integrals.nodes()
-            line = integrals.panels.line
-            total = np.bincount(line, weights.sum(axis=1), len(batch))
-            mean = np.bincount(line, (x * weights).sum(axis=1), len(batch)) / np.maximum(total, 1e-300)
-            rows = zip(integrals.log_value.tolist(), integrals.error.tolist(), mean.tolist(), strict=True)
-            self._known.update(zip(batch.tolist(), rows, strict=True))
-        return np.array([self._known[x] for x in fixed.tolist()]).reshape(-1, 3).T
+            rows = [batch, integrals.log_value, integrals.error, integrals.means()]
+            self._known = known = np.insert(known, np.searchsorted(known[0], batch), rows, axis=1)
+        return known[1:, np.searchsorted(known[0], fixed)]
 
     def known_errors(self, fixed: Floats) -> Floats:
         """The errors of the slices integrated so far, and 0 for those that were not needed."""
-        return np.array([self._known[x][1] if x in self._known else 0 for x in fixed.tolist()])
+        done, _, errors, _ = self._known
+        places = np.minimum(np.searchsorted(done, fixed), len(done) - 1)
+        return np.where(done[places] == fixed, errors[places], 0)
 
     def log_marginal(self, fixed: Floats) -> Floats:
         return self.summaries(fixed)[0]

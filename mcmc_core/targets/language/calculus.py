@@ -4,6 +4,9 @@ import math
 from collections.abc import Collection
 
 from mcmc_core.targets.language.terms import MINUS_ONE, ONE, ZERO, Term, apply, in_order, variable
+from mcmc_core.targets.language.work import spend
+
+_TERM_COST = 40_000  # of writing down one term's derivative
 
 
 def gradient_terms(output: Term, dim: int) -> list[Term]:
@@ -25,6 +28,7 @@ def slope_terms(outputs: list[Term], axis: int) -> list[Term]:
     slopes = {variable(axis): ONE}
     for term in in_order(outputs):
         if term.operands and axis in term.axes:
+            spend(_TERM_COST)
             pairs = zip(_partials(term), term.operands, strict=True)
             slopes[term] = sum((apply("scale", partial, slopes.get(a, ZERO)) for partial, a in pairs), ZERO)
     return [slopes.get(output, ZERO) for output in outputs]

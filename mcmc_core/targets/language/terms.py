@@ -3,6 +3,8 @@
 A term is built with ordinary operators, simplified as it is built, and evaluated on arrays with NumPy.
 """
 
+import math
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +35,12 @@ def _special(name: str) -> Callable[[Floats], Floats]:
     return function
 
 
+def _digamma(a: Floats) -> Floats:
+    """By reflection and recurrence, since SciPy takes fifty times as long near the function's zeros."""
+    b = np.where(a < 0, 1 - a, a)
+    return _special("digamma")(b + 2) - 1 / b - 1 / (b + 1) - np.where(a < 0, np.pi / np.tan(np.pi * a), 0)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "sub": np.subtract,
@@ -59,13 +67,12 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "floor": np.floor,
     "erfc": _special("erfc"),
     "lgamma": _special("gammaln"),
-    "digamma": _special("digamma"),
+    "digamma": _digamma,
 }
 # What the slower operations cost at one point, in additions.
-_COSTS = dict.fromkeys(("scale", "where", "sign", "less", "at_most", "exp", "log", "tanh"), 3)
-_COSTS |= dict.fromkeys(("log_add", "log_sub", "pow", "atan2"), 15)
-_COSTS |= dict.fromkeys(("sin", "cos", "erfc", "lgamma", "digamma"), 30)
-_CALL_COST = 1_000  # of asking NumPy for anything at all
+_COSTS = dict.fromkeys(("scale", "where", "sign"), 2) | {"exp": 7, "log": 5, "tanh": 10, "digamma": 80}
+_COSTS |= dict.fromkeys(("log_add", "log_sub", "pow", "atan2", "sin", "cos", "erfc"), 15) | {"lgamma": 25}
+_CALL_COST = 1_500  # of asking NumPy for anything at all
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -167,28 +174,63 @@ def in_order(outputs: Iterable[Term]) -> list[Term]:
     return list(done)
 
 
+def cost_of(terms: list[Term], n_points: int) -> float:
+    """The work of evaluating terms at so many points, in additions."""
+    return sum(_CALL_COST + n_points * _COSTS.get(term.operation, 1) for term in terms if term.operands)
+
+
 class Evaluator:
     """Evaluates some terms at many points: from (point, axis) to (term, point)."""
 
     def __init__(self, *outputs: Term) -> None:
         self.outputs = outputs
-        self._order = in_order(outputs)
-        self.cost = sum(_COSTS.get(term.operation, 1) for term in self._order if term.operands)  # of a point
-        # Points at a time: few enough for the processor's cache, and for a long formula's memory.
-        self._chunk = min(8_192, 2**22 // (len(self._order) + 1))
+        order = in_order(outputs)
+        self._costs: Counter[frozenset[int]] = Counter()  # of a point, by the variables that are involved
+        for term in order:
+            self._costs[term.axes] += _COSTS.get(term.operation, 1) * bool(term.operands)
+        self.cost = self._costs.total()
+
+        # A value's slot is used again once nothing needs it, so that a long formula stays in the cache.
+        last_use = {operand: term for term in order for operand in term.operands} | dict.fromkeys(outputs)
+        slots = {term: slot for slot, term in enumerate(term for term in order if not term.operands)}
+        self._leaves, self._n_slots = list(slots), len(slots)
+        self._steps: list[tuple[Callable[..., Any], list[int], int]] = []
+        free: list[int] = []
+        for term in (term for term in order if term.operands):
+            free += {slots[a] for a in term.operands if a.operands and last_use[a] is term}
+            slots[term] = free.pop() if free else self._n_slots
+            self._n_slots = max(self._n_slots, slots[term] + 1)
+            self._steps.append((OPERATIONS[term.operation], [slots[a] for a in term.operands], slots[term]))
+        self._results = [slots[term] for term in outputs]
+        self._chunk = min(20_000, 2**22 // (self._n_slots + 1))  # points at a time
 
     def __call__(self, points: Floats) -> Floats:
-        spend((self.cost + 20 * len(self.outputs)) * len(points) + _CALL_COST * len(self._order))
-        results = np.empty((len(self.outputs), len(points)))
+        return self.at(*points.T)
+
+    def at(self, *coordinates: Floats) -> Floats:
+        """For an array of each variable. They broadcast, so what is fixed along a row is worked out once."""
+        shape = np.broadcast_shapes(*(x.shape for x in coordinates))
+        size = math.prod(shape)
+        spend(
+            sum(
+                cost * max((coordinates[i].size for i in axes), default=0)
+                for axes, cost in self._costs.items()
+            )
+            + 2 * len(self.outputs) * size
+            + _CALL_COST * len(self._steps) * (1 + size // self._chunk)
+        )
+        results = np.empty((len(self.outputs), *shape))
+        width = max(self._chunk // math.prod(shape[:-1]), 1)
         with np.errstate(all="ignore"):
-            for first in range(0, len(points), self._chunk):
-                chunk = slice(first, first + self._chunk)
-                values: dict[Term, Any] = {}
-                for term in self._order:
-                    if term.operands:
-                        values[term] = OPERATIONS[term.operation](*[values[a] for a in term.operands])
-                    else:
-                        values[term] = points[chunk, int(term.number)] if term.axes else term.number
-                for row, term in enumerate(self.outputs):
-                    results[row, chunk] = values[term]
+            for first in range(0, shape[-1], width):
+                chunk = (..., slice(first, first + width))
+                values: list[Any] = [
+                    coordinates[int(term.number)][chunk] if term.axes else term.number
+                    for term in self._leaves
+                ]
+                values += [None] * (self._n_slots - len(values))
+                for operation, operands, slot in self._steps:
+                    values[slot] = operation(*[values[a] for a in operands])
+                for result, slot in zip(results, self._results, strict=True):
+                    result[chunk] = values[slot]
         return results
