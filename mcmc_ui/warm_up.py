@@ -7,7 +7,6 @@ priority, which fills numba's cache on disk and ends.
 import os
 import subprocess
 import sys
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -35,25 +34,33 @@ def _is_needed() -> bool:
 @asynccontextmanager
 async def warming_up(app: object) -> AsyncIterator[None]:
     """The server's lifespan. The second process ends with it."""
-    process = None
-    if _is_needed():
-        priority = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)
-        process = subprocess.Popen(
-            [sys.executable, "-m", __name__], cwd=_CORE.parent, stdin=subprocess.PIPE, creationflags=priority
-        )
-    yield
-    if process:
-        process.communicate()
+    if not _is_needed():
+        yield
+        return
+    with subprocess.Popen(
+        [sys.executable, "-m", __name__],
+        cwd=_CORE.parent,
+        stdout=subprocess.PIPE,
+        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+    ) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
 
 
-def _end_with_server() -> None:
-    """The server holds the other end of standard input, which closes however the server ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+def _server_is_alive() -> bool:
+    """The server holds the other end of standard output, which closes however the server ends.
+
+    A thread that waited on standard input instead would make Windows hang on importing SciPy.
+    """
+    try:
+        return bool(os.write(sys.stdout.fileno(), b"."))
+    except OSError:
+        return False
 
 
 def _compile_all() -> None:
-    threading.Thread(target=_end_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(19)
     topics = [chapter.topic for chapter in CHAPTERS.values()]
@@ -65,6 +72,8 @@ def _compile_all() -> None:
             if isinstance(control, Choice) and not callable(control.options):
                 jobs += [(topic, {name: option}) for option in control.options]
     for topic, raw in jobs:
+        if not _server_is_alive():
+            return
         with suppress(InputError):  # such as the option that waits for an upload
             compute(topic, topic.parse(raw)[0])
     with suppress(OSError):  # a read-only install keeps its cache elsewhere, and checks it at each start
@@ -73,4 +82,5 @@ def _compile_all() -> None:
 
 
 if __name__ == "__main__":
-    _compile_all()
+    with suppress(KeyboardInterrupt):  # Ctrl+C in the server's terminal reaches this process too
+        _compile_all()

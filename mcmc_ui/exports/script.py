@@ -20,9 +20,15 @@ from mcmc_ui.course import CHAPTERS
 from mcmc_ui.settings import Settings, Upload
 from mcmc_ui.topic import Topic
 
+_ANY_TERMINAL = """\
+if hasattr(sys.stdout, "reconfigure"):  # Windows would otherwise fail to write π or σ to a file
+    sys.stdout.reconfigure(encoding="utf-8")"""
+
 
 def script(topic: Topic, settings: Settings) -> str:
-    return f'"""{_heading(topic, settings)}"""\n\n' + "\n\n\n".join(_cells(topic, settings)) + "\n"
+    imports, *rest = _cells(topic, settings)
+    head = f'"""{_heading(topic, settings)}"""\n\nimport sys\n{imports}\n\n{_ANY_TERMINAL}'
+    return "\n\n\n".join([head, *rest]) + "\n"
 
 
 def notebook(topic: Topic, settings: Settings) -> str:

@@ -16,6 +16,8 @@ import mcmc_core
 ROOT = Path(__file__).parents[2]
 EXAMPLES = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 DOCS = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+DECLARED = [Requirement(line) for line in PROJECT["dependencies"]]
 
 
 def test_the_core_loads_no_user_interface():
@@ -33,10 +35,7 @@ def test_the_core_loads_no_user_interface():
 def test_the_product_imports_only_what_it_declares():
     from importlib.metadata import packages_distributions
 
-    declared = {
-        Requirement(line).name
-        for line in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    }
+    declared = {wanted.name for wanted in DECLARED}
     owners = packages_distributions()
     for path in [*ROOT.glob("mcmc_*/**/*.py"), *ROOT.glob("pages/*.py")]:
         for node in ast.parse(path.read_text(encoding="utf-8")).body:
@@ -52,10 +51,10 @@ def test_the_product_imports_only_what_it_declares():
 
 
 def test_the_pins_satisfy_the_declared_dependencies():
-    pins = [Requirement(line) for line in (ROOT / "requirements.txt").read_text().splitlines()]
-    for wanted in map(
-        Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    ):
+    pins = [
+        Requirement(line) for line in (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    ]
+    for wanted in DECLARED:
         versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
         assert versions and all(version in wanted.specifier for version in versions), wanted
 

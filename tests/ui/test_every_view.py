@@ -108,7 +108,8 @@ def test_the_exports_give_the_numbers_on_the_page(slug, view, tmp_path, capsys):
     runpy.run_path(str(tmp_path / "run.py"), run_name="__main__")
     assert capsys.readouterr().out.splitlines() == [str(number) for number in result.numbers.values()]
     cells = json.loads(notebook(state.topic, state.settings))["cells"]
-    assert code.endswith("\n\n\n".join(cell["source"] for cell in cells[1:]) + "\n")
+    assert cells[1]["source"] in code
+    assert code.endswith("\n\n\n".join(cell["source"] for cell in cells[2:]) + "\n")
     frame = state.topic.view(state.settings).data(result.settings, result.run)
     assert pd.read_csv(io.BytesIO(csv_bytes(frame)), skip_blank_lines=False).shape == frame.shape != (0, 0)
     assert len(run_page(state.topic, result, None)) < 4_000_000
