@@ -43,6 +43,7 @@ def compute(topic: Topic, settings: Settings, progress: Callable[..., None] | No
             shown, run, view.numbers(shown, run), notes, encode(scene, _warning(shown)), scene.n_steps
         )
 
+    # The run is counted again here, with all that the scene has made it derive: either entry may go first.
     return remember((view.scene, shown), build)
 
 

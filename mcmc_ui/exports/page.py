@@ -5,6 +5,7 @@ import functools
 import gzip
 import json
 import re
+import time
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
@@ -17,6 +18,9 @@ from mcmc_ui.result import Result
 from mcmc_ui.settings import as_text, controls
 from mcmc_ui.theme import COLORS
 from mcmc_ui.topic import Topic
+
+MAX_LECTURE_BYTES = 200_000_000  # of all the scenes' pictures, before they are packed
+MAX_LECTURE_SECONDS = 600  # a download goes on being built even when its visitor has left
 
 _STYLE = """
 :root { color-scheme: light dark; }
@@ -44,8 +48,28 @@ def run_page(topic: Topic, result: Result, step: int | None) -> bytes:
 
 
 def lecture_page(title: str, slides: Iterable[Slide]) -> bytes:
-    slides = list(slides)
-    return _document(title, {"slides": [slide.words for slide in slides]}, [slide.scene for slide in slides])
+    """``slides`` are run one by one. Past a limit, the file holds only the reason, which cannot be missed."""
+    words, scenes, size, deadline = [], [], 0, time.monotonic() + MAX_LECTURE_SECONDS
+    for slide in slides:
+        size += len(slide.scene)
+        if size > MAX_LECTURE_BYTES or time.monotonic() > deadline:
+            reason = (
+                f"One file may hold {MAX_LECTURE_BYTES // 10**6} MB of runs that take "
+                f"{MAX_LECTURE_SECONDS // 60} minutes to compute, and this lecture passes that at scene "
+                f"{len(words) + 1}. Split the lecture, or shorten its longest runs."
+            )
+            return f"{_head(title)}</head><body><h1>Not exported</h1><p>{reason}</p></body></html>".encode()
+        words.append(slide.words)
+        scenes.append(slide.scene)
+    return _document(title, {"slides": words}, scenes)
+
+
+def _head(title: str) -> str:
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
+        f"<title>{escape(title)} · MCMC Lab</title>"
+    )
 
 
 def _document(
@@ -55,9 +79,7 @@ def _document(
     parts = [_packed("contents", json.dumps(contents | {"colors": COLORS}).encode())]
     parts += [_packed(f"scene{index}", scene) for index, scene in enumerate(scenes)]
     return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">'
-        f"<title>{escape(title)} · MCMC Lab</title>{_player()}</head><body>"
+        f"{_head(title)}{_player()}</head><body>"
         f'<main>{above}<div id="player" class="lab-main">Loading…</div>{below}</main>'
         f"{''.join(parts)}</body></html>"
     ).encode()

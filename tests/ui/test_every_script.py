@@ -43,7 +43,9 @@ def test_every_view_and_tab_is_drawn(slug):
             app.session_state[f"{slug}-tab"] = tab
             app.run()
             assert not app.exception, (view.key, tab, app.exception[0].stack_trace)
-            assert next(shown for shown in app.tabs if shown.label == tab).children
+            assert [shown.label for shown in app.tabs if shown.children] == [
+                tab
+            ]  # a closed tab costs nothing
 
 
 @pytest.mark.parametrize("slug", CHAPTERS)
