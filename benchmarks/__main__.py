@@ -1,4 +1,4 @@
-"""``python -m benchmarks [races] [pages] [extremes] [launch] [/page ...]``: all the tables, or some."""
+"""``python -m benchmarks [races] [pages] [extremes] [limits] [launch] [/page ...]``: all, or some."""
 
 import os
 import sys
@@ -7,7 +7,7 @@ import sys
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", NUMBA_NUM_THREADS="1")
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false intra_op_parallelism_threads=1"
 
-from benchmarks import extremes, launch, pages, race
+from benchmarks import extremes, launch, limits, pages, race
 from mcmc_ui.course import CHAPTERS
 
 slugs = [slug for slug in CHAPTERS if f"/{slug}" in sys.argv] or list(CHAPTERS)
@@ -15,6 +15,7 @@ parts = {
     "races": race.rows(),
     "pages": pages.rows(slugs),
     "extremes": extremes.rows(slugs),
+    "limits": limits.rows(slugs),
     "launch": launch.rows(slugs),
 }
 if unknown := set(sys.argv[1:]) - {*parts, *(f"/{slug}" for slug in slugs)}:

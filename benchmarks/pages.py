@@ -59,21 +59,31 @@ def redraw(visit: Visit, share: float) -> float:
     return seconds
 
 
+def first_plot(visit: Visit, address: str, upload: Path | None = None) -> float:
+    """Seconds from opening the address, or from choosing the file there, to the first picture."""
+    started = time.perf_counter()
+    visit.page.goto(address)
+    if upload:
+        visit.settle()
+        started = time.perf_counter()
+        visit.page.locator("input[type=file]").first.set_input_files(upload)
+    visit.page.wait_for_selector(".lab-main [data-step]")
+    seconds = time.perf_counter() - started
+    visit.settle()
+    return seconds
+
+
+def frames_a_second(visit: Visit) -> float | None:
+    """None for a still picture."""
+    return visit.player.evaluate(_FRAMES) if visit.step else None
+
+
 def measure(visit: Visit, case: Case) -> Sequence[str]:
-    page = visit.page
     visit.open(case.slug, **case.settings, seed=1)  # loads the page's modules and kernels
     if case.upload:
         visit.upload(case.upload.with_stem("warm"))
-    started = time.perf_counter()
-    page.goto(visit.address(case.slug, **case.settings, seed=2))
-    if case.upload:
-        visit.settle()
-        started = time.perf_counter()
-        page.locator("input[type=file]").first.set_input_files(case.upload)
-    page.wait_for_selector(".lab-main [data-step]")
-    first_plot = time.perf_counter() - started
-    visit.settle()
-    frames = visit.player.evaluate(_FRAMES) if visit.step else None
+    wait = first_plot(visit, visit.address(case.slug, **case.settings, seed=2), case.upload)
+    frames = frames_a_second(visit)
     payload = visit.player.evaluate("({ player }) => player.scene.size")
     redraws = [redraw(visit, share) for share in _nearby(visit)]
     assert not visit.problems, visit.problems
@@ -81,7 +91,7 @@ def measure(visit: Visit, case: Case) -> Sequence[str]:
     return (
         f"/{case.slug}",
         case.name,
-        f"{first_plot:.1f} s",
+        f"{wait:.1f} s",
         moved,
         f"{frames:.0f}" if frames else "still",
         f"{payload / 1e6:.2f} MB",

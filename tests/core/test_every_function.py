@@ -1,19 +1,18 @@
 """Whatever a public function is given, the outcome is a result or an InputError, within a memory cap."""
 
-import contextlib
 import inspect
 import math
 import re
 import traceback
 
 import numpy as np
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import mcmc_core as mc
+from benchmarks.watch import capped_memory
 from tests.core.good_calls import CALLS, RECORDS, call
 
 MEMORY_CAP = 500 * 2**20  # beyond what the process holds already
@@ -42,20 +41,6 @@ every_function = pytest.mark.parametrize("name", CALLS)
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@contextlib.contextmanager
-def capped_memory():
-    process = psutil.Process()
-    if not hasattr(process, "rlimit"):  # the system has no such cap
-        yield
-        return
-    before = process.rlimit(psutil.RLIMIT_AS)
-    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + MEMORY_CAP, before[1]))
-    try:
-        yield
-    finally:
-        process.rlimit(psutil.RLIMIT_AS, before)
 
 
 def parameters(function, good):
@@ -99,7 +84,7 @@ def test_odd_arguments_give_a_result_or_a_message(name):
     function, good = call(name)
     function(**good)
     faults = []
-    with capped_memory():
+    with capped_memory(MEMORY_CAP):
         for parameter in parameters(function, good):
             place = f"{name} {parameter}"
             for how, value in (ODD | spoilt(good.get(parameter))).items():
@@ -133,7 +118,7 @@ def test_all_sizes_at_their_largest_are_refused_together(name):
             if limit := re.search(r"must be at most ([\d,]+), not", message):
                 largest[parameter] = int(limit[1].replace(",", ""))
     if len(largest) > 1 and math.prod(largest.values()) > 10**9:
-        with capped_memory():
+        with capped_memory(MEMORY_CAP):
             assert refusal(function, good | largest), largest
 
 
