@@ -12,7 +12,7 @@ import numpy as np
 
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
-from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal, supports
+from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, supports
 from mcmc_core.monte_carlo.ratio import LogRatio
 from mcmc_core.targets.target import Target, checked_target
 
@@ -24,6 +24,8 @@ MAX_SEARCH_DIM = 20
 # Distances from the middle of the target, in units of its width.
 OUTWARDS = np.geomspace(0.5, 1e60, 6000)
 NEARBY = np.geomspace(0.5, 1e3, 1500)
+PROBES = np.concatenate([-OUTWARDS[::10], -NEARBY, np.linspace(-0.5, 0.5, 2001), NEARBY, OUTWARDS[::10]])
+SIDES = np.array([1.0, -1.0])
 
 Cause = Literal["support", "tails", "pole"]
 _EXPLANATIONS: dict[Cause, str] = {
@@ -80,34 +82,40 @@ def _search_line(ratio: LogRatio, hints: Floats | None) -> Envelope:
     middle, width = (low + high) / 2, high - low
     edges = np.concatenate([ratio.target.support[0], np.ravel(supports(ratio.proposal))])
     edges = np.unique(edges[np.isfinite(edges)])
-    nearby = middle + width * np.concatenate([-NEARBY, np.linspace(-0.5, 0.5, 2001), NEARBY])
-    far = middle + width * np.concatenate([-OUTWARDS[::10], OUTWARDS[::10]])
     between = (edges[:-1] + edges[1:]) / 2
     extra = np.empty(0) if hints is None else hints
-    probes = np.unique(np.concatenate([sketch.grid, nearby, far, edges, between, extra]))
+    probes = np.unique(np.concatenate([sketch.grid, middle + width * PROBES, edges, between, extra]))
 
-    log_p = ratio.target.log_density(probes)
+    values, log_p, log_q = ratio.with_parts(probes)
     _refuse_outside(probes, log_p, supports(ratio.proposal))
-    found = []
-    for side in (1, -1):
-        ladder = middle + side * width * OUTWARDS
-        if (limit := ratio.limit_along(ladder)) == math.inf:
-            raise NoEnvelopeError("tails", side * math.inf)
-        found.append(Envelope(limit, side * math.inf))
+    tails = ratio.limits_along(middle + width * np.outer(SIDES, OUTWARDS))
+    found = [Envelope(limit, float(side * math.inf)) for side, limit in zip(SIDES, tails, strict=True)]
+    if math.inf in tails:
+        raise NoEnvelopeError("tails", found[tails.index(math.inf)].touch)
 
-    tops, heights, precisions = _climb_peaks(ratio, probes)
+    tops, heights, precisions = _climb_peaks(ratio, probes, values)
     found += [Envelope(float(height), float(top)) for top, height in zip(tops, heights, strict=True)]
-    for point, precision in [*((edge, 0.0) for edge in edges), *zip(tops, precisions, strict=True)]:
-        farthest = 1e-2 * max(width, abs(point - middle))
-        nearest = max(64 * np.spacing(abs(point)), 64 * precision, 1e-60 * width)
-        for side in (1, -1) if farthest > 100 * nearest else ():
-            ladder = point + side * farthest * (nearest / farthest) ** np.linspace(0, 1, 240)
-            if (limit := ratio.limit_along(ladder)) == math.inf:
-                raise NoEnvelopeError("pole", 0.0 if abs(point) < nearest else float(point))
-            found.append(Envelope(limit, float(point)))
+    found += _approach(ratio, np.append(edges, tops), np.append(0 * edges, precisions), middle, width)
 
-    _refuse_gaps(ratio, probes[log_p > sketch.log_z - math.log(width) - NEGLIGIBLE], width)
+    has_mass = log_p > sketch.log_z - math.log(width) - NEGLIGIBLE
+    _refuse_gaps(probes[has_mass], log_p[has_mass], log_q[has_mass], width)
     return max(found, key=lambda envelope: envelope.log_k + MARGIN * math.isfinite(envelope.touch))
+
+
+def _approach(
+    ratio: LogRatio, points: Floats, precisions: Floats, middle: float, width: float
+) -> list[Envelope]:
+    """The ratio's limit on either side of each point. A pole is refused."""
+    farthest = 1e-2 * np.maximum(width, np.abs(points - middle))
+    nearest = np.maximum(64 * np.maximum(np.spacing(np.abs(points)), precisions), 1e-60 * width)
+    has_room = farthest > 100 * nearest
+    points, farthest, nearest = points[has_room], farthest[has_room], nearest[has_room]
+    distances = farthest[:, None] * (nearest / farthest)[:, None] ** np.linspace(0, 1, 240)
+    ladders = points[:, None, None] + SIDES[:, None] * distances[:, None]  # (point, side, rung)
+    limits = np.reshape(ratio.limits_along(ladders.reshape(-1, 240)), (-1, 2)).max(axis=1)
+    for pole in np.flatnonzero(limits == math.inf):
+        raise NoEnvelopeError("pole", 0.0 if abs(points[pole]) < nearest[pole] else float(points[pole]))
+    return [Envelope(float(limit), float(point)) for point, limit in zip(points, limits, strict=True)]
 
 
 def _refuse_outside(probes: Floats, log_p: Floats, intervals: list[tuple[float, float]]) -> None:
@@ -121,21 +129,19 @@ def _refuse_outside(probes: Floats, log_p: Floats, intervals: list[tuple[float, 
         raise NoEnvelopeError("support", float(ends[np.argmin(np.abs(ends - worst))]))
 
 
-def _refuse_gaps(ratio: LogRatio, probes: Floats, width: float) -> None:
+def _refuse_gaps(probes: Floats, log_p: Floats, log_q: Floats, width: float) -> None:
     """Refuse if q is 0 over a stretch, rather than at a single point, inside its stated support."""
-    empty = ~(log_proposal(ratio.proposal, probes) > -math.inf)
+    empty = ~(log_q > -math.inf)
     gaps = empty[:-1] & empty[1:] & (np.diff(probes) > 1e-9 * width)
     if gaps.any():
-        places = probes[1:][gaps]
-        raise NoEnvelopeError("support", float(places[np.argmax(ratio.target.log_density(places))]))
+        raise NoEnvelopeError("support", float(probes[1:][gaps][np.argmax(log_p[1:][gaps])]))
 
 
-def _climb_peaks(ratio: LogRatio, probes: Floats) -> tuple[Floats, Floats, Floats]:
+def _climb_peaks(ratio: LogRatio, probes: Floats, values: Floats) -> tuple[Floats, Floats, Floats]:
     """Zoom in on the highest local maxima, all at once. Returns places, heights and the places' precision.
 
     Zooming needs no slope, so it also finds a maximum at a jump, a cusp or an edge.
     """
-    values = ratio(probes)
     padded = np.concatenate([[-math.inf], values, [-math.inf]])
     peaks = np.flatnonzero((values > padded[:-2]) & (values >= padded[2:]))
     if not len(peaks):
@@ -165,9 +171,9 @@ def _search_space(ratio: LogRatio, hints: Floats | None) -> Envelope:
     width = np.median(np.abs(draws - middle), axis=0)
     extra = np.empty((0, dim)) if hints is None else hints
     probes = np.vstack([draws, middle + 4 * (draws - middle), ratio.target.start, extra])
-    log_p = ratio.target.log_density(probes)
-    unreached = (log_proposal(ratio.proposal, probes) == -math.inf) & (log_p > log_p.max() - NEGLIGIBLE)
-    if np.count_nonzero(unreached) > 1 or np.all(ratio(probes) == -math.inf):
+    values, log_p, log_q = ratio.with_parts(probes)
+    unreached = (log_q == -math.inf) & (log_p > log_p.max() - NEGLIGIBLE)
+    if np.count_nonzero(unreached) > 1 or np.all(values == -math.inf):
         raise NoEnvelopeError("support", probes[np.argmax(np.where(unreached, log_p, -math.inf))])
 
     def depth(t: Floats) -> float:
@@ -175,16 +181,16 @@ def _search_space(ratio: LogRatio, hints: Floats | None) -> Envelope:
 
     def follow(direction: Floats) -> Envelope:
         ray = middle + width * direction / np.linalg.norm(direction) * OUTWARDS[::4, None]
-        if (limit := ratio.limit_along(ray)) == math.inf:
+        if (limit := ratio.limits_along(ray[None])[0]) == math.inf:
             raise NoEnvelopeError("tails", ray[50])
         return Envelope(limit, ray[-1])
 
     found = [follow(direction) for direction in (*np.eye(dim), *-np.eye(dim), *rng.normal(size=(16, dim)))]
-    for start in (probes[np.argsort(ratio(probes))[-4:]] - middle) / width:
+    for start in (probes[np.argsort(values)[-4:]] - middle) / width:
         options = {"xatol": 1e-12, "fatol": 1e-12, "maxfev": 400 * dim, "adaptive": True}
         best = minimize(depth, start, method="Nelder-Mead", options=options)
         top = middle + width * best.x
-        if ratio.limit_along(top + width * np.geomspace(1e-2, 1e-9, 240)[:, None]) == math.inf:
+        if math.inf in ratio.limits_along(top + width * np.geomspace(1e-2, 1e-9, 240)[None, :, None]):
             raise NoEnvelopeError("pole", top)
         found += [Envelope(-float(best.fun), top), *([follow(best.x)] if best.x.any() else [])]
     return max(found, key=lambda envelope: envelope.log_k)

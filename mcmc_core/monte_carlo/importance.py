@@ -15,8 +15,10 @@ import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.categorical import cumulative
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.guide_table import stretches_of
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal
@@ -105,13 +107,12 @@ class ImportanceRun:
 
     def average(self, f: Function | Question = None, self_normalised: bool = True) -> WeightedAverage:
         """The weighted average of f, with its diagnostics."""
+        self_normalised = checks.flag("self_normalised", self_normalised)
         question = f if isinstance(f, Question) else Question(self.target, f)
         counts = self.weights > 0  # f need not be defined where the target is 0
         values = np.zeros(len(self.draws))
         values[counts] = question.values(self.draws[counts])
-        return WeightedAverage(
-            question, self.proposal, values, self.weights, self.log_z, bool(self_normalised)
-        )
+        return WeightedAverage(question, self.proposal, values, self.weights, self.log_z, self_normalised)
 
     def estimate(self, f: Function = None, self_normalised: bool = True) -> Estimate:
         """E[f], by default the mean. The standard error is NaN where it would mislead."""
@@ -122,8 +123,8 @@ class ImportanceRun:
         n = len(self.draws) if n_samples is None else n_samples
         n = checks.count("n_samples", n, high=MAX_DRAWS // self.target.dim)
         # A stream apart, so that the seed that made the draws can be used again here.
-        picks = streams(rng, 2)[1].choice(len(self.draws), n, p=self.weights)
-        return Resample(picks, self.draws[picks])
+        picks = stretches_of(streams(rng, 2)[1].random(n), cumulative(self.weights))
+        return Resample(picks, self.draws.take(picks, axis=0))
 
     @cached_property
     def _mean_weight(self) -> WeightedAverage:

@@ -17,9 +17,9 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
-from mcmc_core.monte_carlo.limits import MAX_DRAWS
+from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
+from mcmc_core.monte_carlo.ziggurat import normal_draws
 from mcmc_core.randomness import Seed, generator
-from mcmc_core.targets.formula import as_points
 
 MAX_PARAMETER = 1e100
 
@@ -43,11 +43,6 @@ def _size(size: int) -> int:
     return checks.count("size", size, 0, MAX_DRAWS)
 
 
-def _numbers(x: ArrayLike) -> Floats:
-    points, shape = as_points(x, 1)
-    return points.reshape(shape)
-
-
 @dataclass(frozen=True)
 class Normal:
     """The bell with mean ``loc`` and standard deviation ``scale``. Its tails are very light."""
@@ -59,11 +54,12 @@ class Normal:
         _check_place(self.loc, self.scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return generator(random_state).standard_normal(_size(size)) * self.scale + self.loc
+        return normal_draws(generator(random_state), _size(size), self.loc, self.scale)
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        t = (_numbers(x) - self.loc) * (1 / self.scale)
-        return -0.5 * t * t - math.log(self.scale * math.sqrt(2 * math.pi))
+        with np.errstate(over="ignore"):
+            t = (checks.real_array("x", x) - self.loc) * (1 / self.scale)
+            return -0.5 * t * t - math.log(self.scale * math.sqrt(2 * math.pi))
 
 
 @dataclass(frozen=True)
@@ -82,9 +78,13 @@ class StudentT:
         return generator(random_state).standard_t(self.df, _size(size)) * self.scale + self.loc
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        df, t = self.df, (_numbers(x) - self.loc) / self.scale
+        df = self.df
         log_peak = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
-        return log_peak - math.log(self.scale) - (df + 1) / 2 * np.log1p(t * t / df)
+        with np.errstate(over="ignore"):
+            square = np.square((checks.real_array("x", x) - self.loc) * (1 / self.scale)) * (1 / df)
+        # log1p takes three times as long, and only a large df magnifies the digits that it saves.
+        fall = np.log1p(square) if df > 10 else np.log(square + 1)
+        return fall * (-(df + 1) / 2) + (log_peak - math.log(self.scale))
 
 
 class Cauchy(StudentT):
@@ -92,6 +92,15 @@ class Cauchy(StudentT):
 
     def __init__(self, loc: float = 0.0, scale: float = 1.0) -> None:
         super().__init__(1.0, loc, scale)
+
+    def rvs(self, size: int, random_state: Seed = None) -> Floats:
+        """The ratio of two normal draws."""
+        rng, x = generator(random_state), np.empty(_size(size))
+        for start in range(0, len(x), CHUNK):
+            part = x[start : start + CHUNK]
+            normal = normal_draws(rng, 2 * len(part), 0.0, 1.0)
+            part[:] = normal[::2] / normal[1::2] * self.scale + self.loc
+        return x
 
     def __repr__(self) -> str:
         return f"Cauchy(loc={self.loc!r}, scale={self.scale!r})"
@@ -112,7 +121,7 @@ class Uniform:
         return generator(random_state).uniform(self.low, self.high, _size(size))
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        x = _numbers(x)
+        x = checks.real_array("x", x)
         return np.where((self.low <= x) & (x <= self.high), -math.log(self.high - self.low), -np.inf)
 
     def support(self) -> tuple[float, float]:
@@ -189,6 +198,8 @@ class _OneTurn:
 
 def as_proposal(candidate: Any, dim: int = 1) -> Proposal:
     """``candidate``, once it has shown that it draws points of ``dim`` numbers and gives their density."""
+    if dim == 1 and type(candidate) in (Normal, StudentT, Cauchy, Uniform, Mixture):
+        return candidate  # checked when it was made
     if isinstance(candidate, type) or not hasattr(candidate, "logpdf"):
         raise InputError(
             "The proposal must be a continuous distribution with its parameters filled in, such as "

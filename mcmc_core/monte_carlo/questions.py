@@ -64,8 +64,8 @@ class Question:
     def values(self, draws: Floats) -> Floats:
         """f at draws from the target, where it has to be a number."""
         values = self.curve(draws)
-        if not (usable := np.abs(values) < 1e300).all():
-            place = ", ".join(f"{x:.4g}" for x in np.ravel(draws[np.argmin(usable)]))
+        if not -1e300 < values.min(initial=0) <= values.max(initial=0) < 1e300:
+            place = ", ".join(f"{x:.4g}" for x in np.ravel(draws[np.argmin(np.abs(values) < 1e300)]))
             raise InputError(
                 f"f is undefined or too large at x = {place}, where the target is positive. "
                 "Change f, or bound the target."

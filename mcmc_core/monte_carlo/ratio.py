@@ -4,6 +4,7 @@ Far out in a tail it is the difference of two huge numbers, and beside a pole it
 x. A search for its highest value would find exactly those rounding errors, so they are taken off first.
 """
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -27,33 +28,41 @@ class LogRatio:
     proposal: Proposal
 
     def __call__(self, points: Floats) -> Floats:
-        return self._evaluate(points)[0]
+        return self.with_parts(points)[0]
 
-    def limit_along(self, ladder: Floats) -> float:
-        """The height that the log-ratio is heading for along a ladder of points: infinite if unbounded.
-
-        A ladder's distances are in constant proportion, leading out into a tail or in towards a point.
-        """
-        values, log_p = self._evaluate(ladder)
-        trusted = np.flatnonzero(values > -math.inf)
-        if len(trusted) < N_STRETCHES:
-            return -math.inf
-        last = trusted[-1]
-        # A density computed without logarithms only seems to end, where it underflows.
-        underflows = not self.target.is_compiled and -746 < log_p[last] < -500
-        if last + 1 < len(ladder) and not underflows and (log_p[last + 1 :] == -math.inf).all():
-            return -math.inf  # the target ends first, so the ratio is heading nowhere
-        return _limit(values[trusted[0] : last + 1])
-
-    def _evaluate(self, points: Floats) -> tuple[Floats, Floats]:
+    def with_parts(self, points: Floats) -> tuple[Floats, Floats, Floats]:
+        """The value, ``log p~`` and ``log q``."""
         log_p, log_q = self.target.log_density(points), log_proposal(self.proposal, points)
         with np.errstate(all="ignore"):
             wobble = np.abs(log_proposal(self.proposal, points * (1 + ROUNDING)) - log_q)
             error = ROUNDING * (np.abs(log_p) + np.abs(log_q)) + wobble
             values = log_p - log_q
             trusted = np.isfinite(values) & (error < 1e-3 * np.maximum(1, np.abs(values)))
-            trusted &= ~_subnormal(log_q) & (self.target.is_compiled | ~_subnormal(log_p))
-            return np.where(trusted, values - error, -math.inf), log_p
+            trusted &= ~_subnormal(log_q)
+            if not self.target.is_compiled:
+                trusted &= ~_subnormal(log_p)
+            return np.where(trusted, values - error, -math.inf), log_p, log_q
+
+    def limits_along(self, ladders: Floats) -> list[float]:
+        """The height that the log-ratio is heading for along each ladder of points: infinite if unbounded.
+
+        A ladder's distances are in constant proportion, leading out into a tail or in towards a point.
+        """
+        n_ladders, n_rungs, *dim = ladders.shape
+        values, log_p, _ = self.with_parts(ladders.reshape(-1, *dim))
+        rows = zip(values.reshape(n_ladders, n_rungs), log_p.reshape(n_ladders, n_rungs), strict=True)
+        return [self._heading(*row) for row in rows]
+
+    def _heading(self, values: Floats, log_p: Floats) -> float:
+        trusted = np.flatnonzero(values > -math.inf)
+        if len(trusted) < N_STRETCHES:
+            return -math.inf
+        last = trusted[-1]
+        # A density computed without logarithms only seems to end, where it underflows.
+        underflows = not self.target.is_compiled and -746 < log_p[last] < -500
+        if last + 1 < len(values) and not underflows and (log_p[last + 1 :] == -math.inf).all():
+            return -math.inf  # the target ends first, so the ratio is heading nowhere
+        return _limit(values[trusted[0] : last + 1])
 
 
 def _subnormal(logs: Floats) -> Bools:
@@ -64,12 +73,12 @@ def _subnormal(logs: Floats) -> Bools:
 def _limit(values: Floats) -> float:
     """On a ladder any power of the distance climbs by equal steps, while steps towards a limit shrink."""
     # Comparing the peaks of whole stretches ignores any ripples.
-    peaks = np.maximum.reduceat(values, np.arange(N_STRETCHES) * len(values) // N_STRETCHES)[-4:]
-    if not np.isfinite(peaks).all():
-        return float(peaks[-1])
-    climbs = np.diff(peaks)
-    before, last = climbs[-2:]
+    starts = [stretch * len(values) // N_STRETCHES for stretch in range(N_STRETCHES - 4, N_STRETCHES)]
+    peaks = np.maximum.reduceat(values, starts).tolist()
+    if -math.inf in peaks:
+        return peaks[-1]
+    first, before, last = (high - low for low, high in itertools.pairwise(peaks))
     if 0 < last < SHRINKING * before:
-        return float(peaks[-1] + last * (last / (before - last)))  # the rest of a geometric series
+        return peaks[-1] + last * (last / (before - last))  # the rest of a geometric series
     is_soaring = last > 1 and abs(before) > LEAST_CLIMB  # after a level stretch, it is only a jump
-    return math.inf if is_soaring or climbs.min() > LEAST_CLIMB else float(peaks[-1])
+    return math.inf if is_soaring or min(first, before, last) > LEAST_CLIMB else peaks[-1]

@@ -19,7 +19,7 @@ from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.monte_carlo.envelope import Envelope, NoEnvelopeError, search
 from mcmc_core.monte_carlo.integration import Average
-from mcmc_core.monte_carlo.limits import MAX_DRAWS
+from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal, supports
 from mcmc_core.monte_carlo.questions import Function, Question
 from mcmc_core.monte_carlo.ratio import LogRatio
@@ -46,9 +46,19 @@ def throw_darts(
     z = draw(proposal, n, target.dim, along)  # z ~ q
     heights = up.random(n)  # u ~ U[0, kq(z)], as a share of kq(z)
     kept, unsure = squeeze(chance, z, heights, target, proposal)  # in a long run, a table settles most darts
-    chances = chance(z[unsure])
+    chances = chance(undecided := z[unsure])
     kept[unsure] = heights[unsure] < chances  # keep z if u < p~(z)
-    return z, heights, kept, z[unsure][chances > 1 + ROUNDED_K]
+    return z, heights, kept, undecided[chances > 1 + ROUNDED_K]
+
+
+def kept_darts(z: Floats, kept: Bools) -> Floats:
+    """``z[kept]``, which NumPy is slow to pick out when ``kept`` has no pattern."""
+    samples, n = np.empty((np.count_nonzero(kept), *z.shape[1:])), 0
+    for start in range(0, len(z), 4 * CHUNK):
+        places = np.flatnonzero(kept[start : start + 4 * CHUNK])
+        z[start:].take(places, axis=0, out=samples[n : n + len(places)], mode="clip")
+        n += len(places)
+    return samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +76,7 @@ class RejectionRun:
     @cached_property
     def samples(self) -> Floats:
         """The darts that were kept."""
-        return np.compress(self.accepted, self.proposals, axis=0)
+        return kept_darts(self.proposals, self.accepted)
 
     @property
     def k(self) -> float:

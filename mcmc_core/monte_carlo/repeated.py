@@ -18,7 +18,7 @@ from mcmc_core.monte_carlo.importance import ImportanceRun, weigh_draws
 from mcmc_core.monte_carlo.integration import Average, average
 from mcmc_core.monte_carlo.limits import MAX_REPEATED_DRAWS, MAX_REPEATED_WORK
 from mcmc_core.monte_carlo.questions import Function, Question
-from mcmc_core.monte_carlo.rejection import RejectionRun, throw_darts
+from mcmc_core.monte_carlo.rejection import RejectionRun, kept_darts, throw_darts
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weights import normalise
 from mcmc_core.randomness import Seed
@@ -44,9 +44,7 @@ def repeat_rejection(
 
     def once(stream: np.random.Generator) -> Estimate:
         z, _, kept, _ = throw_darts(run.target, run.proposal, run.log_k, len(run.accepted), stream)
-        return (
-            mean_estimate(question.values(np.compress(kept, z, axis=0))) if kept.any() else Estimate(math.nan)
-        )
+        return mean_estimate(question.values(kept_darts(z, kept))) if kept.any() else Estimate(math.nan)
 
     return _repeat(once, question.exact, run.proposals.size, n_repeats, rng)
 
@@ -61,6 +59,7 @@ def repeat_importance(
 ) -> Repeats:
     """Repeat an importance run with the same proposal, and estimate E[f] each time."""
     _check_kind(run, ImportanceRun, "importance_sample")
+    self_normalised = checks.flag("self_normalised", self_normalised)
     question = Question(run.target, f)
 
     def once(stream: np.random.Generator) -> Estimate:

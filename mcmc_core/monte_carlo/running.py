@@ -55,12 +55,15 @@ def running_mean(values: Floats, weights: Floats | None = None) -> RunningEstima
 def mean_estimate(values: Floats, weights: Floats | None = None) -> Estimate:
     """``sum(w f)/sum(w)`` and its standard error; without weights, the mean and ``sd/sqrt(n)``."""
     n = len(values)
-    shares = np.full(n, 1 / n) if weights is None else weights / weights.sum()
-    centre = values[np.argmax(shares)]
-    mean = centre + shares @ (values - centre)
-    terms = shares * (values - mean)
-    scale = np.abs(terms).max() or 1.0
-    error = scale * math.sqrt(np.square(terms / scale).sum() * n / (n - 1)) if n > 1 else math.nan
+    shares = 1 / n if weights is None else weights / weights.sum()
+    centre = values[np.argmax(shares)]  # so that equal values have exactly their own mean
+    terms = values - centre
+    mean = centre + (terms.mean() if weights is None else terms @ shares)
+    np.subtract(values, mean, out=terms)
+    terms *= shares
+    scale = max(terms.max(), -terms.min()) or 1.0  # so that the squares neither overflow nor underflow
+    terms /= scale
+    error = scale * math.sqrt(terms @ terms * n / (n - 1)) if n > 1 else math.nan
     return Estimate(float(mean), float(error))
 
 

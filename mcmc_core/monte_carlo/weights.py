@@ -5,15 +5,23 @@ import math
 import numpy as np
 
 from mcmc_core.arrays import Floats
+from mcmc_core.compiled import kernel
+from mcmc_core.exponential import exp
 
 
 def normalise(log_weights: Floats) -> tuple[Floats, float]:
     """Each weight's share of the total, and the logarithm of the mean weight. Some weight is above 0."""
-    peak = log_weights.max()
-    shares = log_weights - peak
-    total = np.exp(shares, out=shares).sum()
+    peak, shares = float(log_weights.max()), np.empty(len(log_weights))
+    _relative_to(peak, log_weights, shares)
+    total = shares.sum()
     shares /= total
-    return shares, float(peak + math.log(total / len(shares)))
+    return shares, peak + math.log(total / len(shares))
+
+
+@kernel
+def _relative_to(peak: float, log_weights: Floats, weights: Floats) -> None:
+    for i in range(len(weights)):
+        weights[i] = exp(log_weights[i] - peak)
 
 
 def effective_size(weights: Floats) -> float:

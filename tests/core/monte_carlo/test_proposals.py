@@ -8,6 +8,7 @@ from mcmc_core.monte_carlo.proposals import as_proposal
 TWINS = [
     (mc.Normal(5, 6), stats.norm(5, 6)),
     (mc.StudentT(2.5, -1, 1e-6), stats.t(2.5, -1, 1e-6)),
+    (mc.StudentT(1e6, 0, 2), stats.t(1e6, 0, 2)),
     (mc.Cauchy(3, 1e6), stats.cauchy(3, 1e6)),
     (mc.Uniform(-2, 7), stats.uniform(-2, 9)),
 ]
@@ -18,6 +19,15 @@ def test_densities_and_draws_match_scipy(ours, scipys):
     x = scipys.median() + (scipys.ppf(0.75) - scipys.median()) * np.array([-1e4, -3, -0.3, 0, 1, 50])
     np.testing.assert_allclose(ours.logpdf(x), scipys.logpdf(x), rtol=1e-9)
     assert stats.kstest(ours.rvs(20_000, 0), scipys.cdf).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937])
+def test_normal_and_cauchy_draws_are_numpys_own(bits):
+    ours, numpys = np.random.Generator(bits(1)), np.random.Generator(bits(1))
+    draws = mc.Normal().rvs(200_000, ours)
+    assert np.count_nonzero(abs(draws) > 3.66) > 20  # so the tail was tried too
+    np.testing.assert_allclose(draws, numpys.standard_normal(200_000), rtol=1e-12)
+    np.testing.assert_allclose(mc.Cauchy().rvs(40_000, ours), numpys.standard_cauchy(40_000), rtol=1e-12)
 
 
 def test_a_mixture_draws_from_the_density_that_it_reports():

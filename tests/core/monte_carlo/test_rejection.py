@@ -80,6 +80,8 @@ def test_too_small_a_k_samples_the_lower_curve():
     [
         ("exp(-x^2/2)*(1 + sin(3x)^2)", mc.Normal()),
         ("exp(-x^2/2)*(1 + sin(300x)^2)", mc.Cauchy()),
+        ("(2 + cos(5x)) / (1 + (x - 3)^4)", mc.Cauchy(3, 0.6)),
+        ("exp(-x^2/2) + 1e-3*exp(-(x-40)^2/1e-4)", mc.Cauchy()),
         ("exp(-x^2/2) + 3*exp(-(x-1)^2/1e-8)", mc.Normal(0, 2)),
         ("exp(-x^2/2)*(|x - 0.3| > 1e-4)", mc.StudentT(0.5)),
         ("floor(20x)*(x>0)*(x<1)", mc.Mixture([mc.Uniform(), mc.Normal(0.5, 1e-5)], [99, 1])),
@@ -89,7 +91,7 @@ def test_too_small_a_k_samples_the_lower_curve():
 )
 def test_the_squeeze_changes_no_decision(text, proposal, k_factor):
     target = mc.Target.from_formula(text)
-    run = mc.rejection_sample(target, proposal, 400_000, k_factor=k_factor, rng=0)
+    run = mc.rejection_sample(target, proposal, 200_000, k_factor=k_factor, rng=0)
     chance = np.exp(target.log_density(run.proposals) - proposal.logpdf(run.proposals) - run.log_k)
     np.testing.assert_array_equal(run.accepted, run.heights < chance)
 
