@@ -5,24 +5,26 @@ At T = 0 each pixel takes its more probable value: iterated conditional modes (B
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.checks import count
+from mcmc_core.checks import count, one_of
 from mcmc_core.errors import InputError
 from mcmc_core.lattice.energy import Weights, probability_of_plus
-from mcmc_core.lattice.pixels import Image
+from mcmc_core.lattice.pixels import DARK, ERASED, LIGHT, Image, as_image, bordered
 from mcmc_core.lattice.run import LatticeRun, PixelUpdates
 from mcmc_core.lattice.scans import (
     CASE_NEIGHBOUR_SUM,
     CASE_OBSERVATION,
     ONE,
     case,
-    checkerboard_sweep,
-    random_sweep,
-    raster_sweep,
+    random_draws,
+    sweep,
+    wrap_border,
 )
 from mcmc_core.randomness import Seed, streams
 
+STARTS = ("noisy", "random", "light", "dark")
 MAX_SWEEPS = 200_000
 MAX_UPDATES = 2**31  # pixels times sweeps; the record takes one bit for each
 TIE = 1e-12  # at T = 0, a field this small beside the weights is rounding error
@@ -40,6 +42,22 @@ def check_sweeps(n_sweeps: int, n_pixels: int, n_runs: int = 1) -> int:
     return n_sweeps
 
 
+def usual_burn_in(n_sweeps: int) -> int:
+    return n_sweeps // 5
+
+
+def beginning(start: str | ArrayLike, observed: Image, rng: Seed) -> tuple[Image, np.random.Generator]:
+    """The picture given or named, with a coin tossed for each pixel left open; and the sweeps' stream."""
+    coins, sweep_stream = streams(rng, 2)
+    if not isinstance(start, str):
+        return as_image("start", start, observed.shape), sweep_stream
+    fill = {"noisy": observed, "random": ERASED, "light": LIGHT, "dark": DARK}[one_of("start", start, STARTS)]
+    image = np.full(observed.shape, fill, dtype=np.int8)
+    is_open = image == ERASED
+    image[is_open] = coins.choice([LIGHT, DARK], np.count_nonzero(is_open))
+    return image, sweep_stream
+
+
 def run_sweeps(
     weights: Weights,
     observed: Image,
@@ -53,28 +71,19 @@ def run_sweeps(
     torus: bool = False,
 ) -> LatticeRun:
     """One sweep at each temperature. At T = 0, the run ends with the first sweep that changes nothing."""
-    u_stream, site_stream = streams(rng, 2)
-    bits = np.random.SFC64(u_stream.integers(2**63, size=4))  # NumPy's quickest: drawing u is half the work
-    x, y = np.pad(start, 1, mode="wrap" if torus else "constant"), np.pad(observed, 1)
-    picture, n_pixels = x[1:-1, 1:-1], start.size
-    p_plus = _conditionals(weights, temperature)
-
-    frames, energy = [np.packbits(picture > 0)], [weights.energy(x, y)]
+    x, y = bordered(start), bordered(observed)
+    picture = x[1:-1, 1:-1]
+    if torus:
+        wrap_border(x)
+    p_plus, draws = conditionals(weights, temperature), random_draws(start.shape, scan, rng)
+    frames, energy = [np.packbits(start > 0)], [weights.energy(x, y)]
     seen = np.full((len(temperature), 5), [0, 0, 0, 0, -1])
-    for sweep, cold in enumerate(temperature == 0):
+    for t, cold in enumerate((temperature == 0).tolist()):
         if cold:  # no chance is involved: this u makes a pixel keep its value when p_plus is 1/2
-            u = np.where(picture > 0, np.uint32(0), np.uint32(ONE - 1))
+            u, sites = np.where(picture > 0, np.uint32(0), np.uint32(ONE - 1)), None
         else:
-            u = bits.random_raw((n_pixels + 1) // 2).view(np.uint32)[:n_pixels].reshape(start.shape)
-
-        if scan == "checkerboard":
-            checkerboard_sweep(x, y, p_plus[sweep], u, watch, seen[sweep], torus)
-        elif scan == "raster":
-            raster_sweep(x, y, p_plus[sweep], u, watch, seen[sweep])
-        else:
-            sites = site_stream.integers(n_pixels, size=n_pixels, dtype=np.uint32)
-            random_sweep(x, y, p_plus[sweep], u, watch, seen[sweep], sites)
-
+            u, sites = next(draws)
+        sweep(scan, x, y, p_plus[t], u, sites, watch, seen[t], torus)
         frames.append(np.packbits(picture > 0))
         energy.append(weights.energy(x, y))
         if cold and np.array_equal(frames[-1], frames[-2]):
@@ -87,7 +96,7 @@ def run_sweeps(
     )
 
 
-def _conditionals(weights: Weights, temperature: Floats) -> Ints:
+def conditionals(weights: Weights, temperature: Floats) -> Ints:
     """P(x_i = +1 | rest) out of 2^32, as (sweep, case)."""
     field = weights.field(CASE_NEIGHBOUR_SUM, CASE_OBSERVATION)
     is_tie = np.abs(field) <= TIE * max(weights.beta, abs(weights.eta), abs(weights.h))

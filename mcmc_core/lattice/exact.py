@@ -11,7 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mcmc_core.arrays import Floats
+from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
+from mcmc_core.exponential import log_add
 from mcmc_core.lattice.energy import Weights
 from mcmc_core.lattice.pixels import Image
 
@@ -88,11 +90,19 @@ def _forward(pull: Floats, beta: float) -> list[Floats]:
     sums: list[Floats] = []
     for row in pull:
         above = sums[-1] if sums else np.zeros(2**width)
-        for column in range(width if sums else 0):  # sum out the pixel above, one column at a time
-            light, dark = above.reshape(2**column, 2, 1, -1).swapaxes(0, 1)
-            above = np.logaddexp(light - beta * SPINS[:, None], dark + beta * SPINS[:, None]).ravel()
+        for _ in range(width if sums else 0):
+            above, before = np.empty_like(above), above
+            _sum_out(before[: len(before) // 2], before[len(before) // 2 :], beta, above)
         sums.append(above + along_row + colourings @ row)
     return sums
+
+
+@kernel
+def _sum_out(light: Floats, dark: Floats, beta: float, sums: Floats) -> None:
+    """Sum over a colouring's first digit, and append the pixel below that one as the last digit."""
+    for rest in range(len(light)):
+        sums[2 * rest] = log_add(light[rest] + beta, dark[rest] - beta)
+        sums[2 * rest + 1] = log_add(light[rest] - beta, dark[rest] + beta)
 
 
 def _row_marginals(log_weight: Floats) -> Floats:

@@ -8,16 +8,22 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats
 from mcmc_core.checks import count, one_of, real
 from mcmc_core.errors import InputError
-from mcmc_core.lattice.chain import MAX_SWEEPS, MAX_UPDATES, check_sweeps, run_sweeps
+from mcmc_core.lattice.chain import (
+    MAX_SWEEPS,
+    MAX_UPDATES,
+    beginning,
+    check_sweeps,
+    run_sweeps,
+    usual_burn_in,
+)
 from mcmc_core.lattice.energy import Weights, probability_of_plus
 from mcmc_core.lattice.exact import ExactPosterior, exact_posterior, marginal_bounds
 from mcmc_core.lattice.min_cut import least_energy_image
-from mcmc_core.lattice.pixels import DARK, ERASED, LIGHT, Image, as_image, as_mask, as_pixel, neighbour_sums
+from mcmc_core.lattice.pixels import ERASED, Image, as_image, as_mask, as_pixel, bordered, neighbour_sums
 from mcmc_core.lattice.run import LatticeRun
 from mcmc_core.lattice.scans import SCANS
-from mcmc_core.randomness import Seed, streams
+from mcmc_core.randomness import Seed
 
-STARTS = ("noisy", "random", "light", "dark")
 MIN_TEMPERATURE, MAX_TEMPERATURE = 1e-6, 1e6
 
 
@@ -56,7 +62,7 @@ class IsingMRF:
 
     def energy(self, image: ArrayLike) -> float:
         """E(x) = -h sum x_i - beta sum_edges x_i x_j - eta sum x_i y_i."""
-        return self.weights.energy(self._bordered(image), np.pad(self.observed, 1))
+        return self.weights.energy(self._bordered(image), bordered(self.observed))
 
     def conditional(self, image: ArrayLike) -> Floats:
         """P(x_i = +1 | rest) for every pixel, with the rest as in ``image``."""
@@ -74,7 +80,7 @@ class IsingMRF:
     ) -> LatticeRun:
         """Sample the posterior. The sweeps after ``burn_in`` (by default the first fifth) vote."""
         n_sweeps = check_sweeps(n_sweeps, self.observed.size)
-        burn_in = n_sweeps // 5 if burn_in is None else count("burn_in", burn_in, 0, n_sweeps - 1)
+        burn_in = usual_burn_in(n_sweeps) if burn_in is None else count("burn_in", burn_in, 0, n_sweeps - 1)
         return self._run(np.ones(n_sweeps), burn_in, scan, start, watch, rng)
 
     def anneal(
@@ -117,7 +123,7 @@ class IsingMRF:
         return marginal_bounds(self.weights, self.observed, as_pixel("pixel", pixel, self.shape))
 
     def _bordered(self, image: ArrayLike) -> Image:
-        return np.pad(as_image("image", image, self.shape), 1)
+        return bordered(as_image("image", image, self.shape))
 
     def _run(
         self,
@@ -128,26 +134,15 @@ class IsingMRF:
         watch: tuple[int, int] | None,
         rng: Seed,
     ) -> LatticeRun:
-        start_stream, sweep_stream = streams(rng, 2)
+        first, sweep_stream = beginning(start, self.observed, rng)
         middle = (self.shape[0] // 2, self.shape[1] // 2)
         return run_sweeps(
             self.weights,
             self.observed,
-            starting_image(start, self.observed, start_stream),
+            first,
             temperature,
             scan=one_of("scan", scan, SCANS),
             burn_in=burn_in,
             watch=middle if watch is None else as_pixel("watch", watch, self.shape),
             rng=sweep_stream,
         )
-
-
-def starting_image(start: str | ArrayLike, observed: Image, rng: np.random.Generator) -> Image:
-    """The picture given, or the one named. A coin is tossed for each pixel that the choice leaves open."""
-    if not isinstance(start, str):
-        return as_image("start", start, observed.shape)
-    fill = {"noisy": observed, "random": ERASED, "light": LIGHT, "dark": DARK}[one_of("start", start, STARTS)]
-    image = np.full(observed.shape, fill, dtype=np.int8)
-    is_open = image == ERASED
-    image[is_open] = rng.choice([LIGHT, DARK], np.count_nonzero(is_open))
-    return image

@@ -2,13 +2,13 @@
 
 import math
 import reprlib
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mcmc_core.arrays import Bools
-from mcmc_core.checks import count, real
+from mcmc_core.checks import count, real, within_size
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed, generator
 
@@ -22,6 +22,7 @@ def as_image(
     name: str, value: ArrayLike, shape: tuple[int, ...] | None = None, *, gaps: bool = False
 ) -> Image:
     """A checked copy of a picture. With ``gaps``, a pixel may also be 0, which means erased."""
+    within_size(name, value)
     try:
         array = np.asarray(value)
     except ValueError:
@@ -43,6 +44,7 @@ def as_image(
 
 def as_mask(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Bools:
     """A checked array of True and False, one for each pixel."""
+    within_size(name, value)
     try:
         mask = np.asarray(value)
     except ValueError:
@@ -54,7 +56,7 @@ def as_mask(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Bools:
 
 def as_pixel(name: str, value: object, shape: tuple[int, ...]) -> tuple[int, int]:
     """A checked (row, column) inside a picture of this shape."""
-    pair = value.tolist() if isinstance(value, np.ndarray) else value
+    pair = value.tolist() if isinstance(value, np.ndarray) and value.size == 2 else value
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"{name} must be a pair (row, column), not {reprlib.repr(value)}.")
     return (
@@ -101,6 +103,13 @@ def contested_pixel(image: ArrayLike) -> tuple[int, int]:
     rows, columns = np.nonzero(imbalance == imbalance.min())
     nearest = np.hypot(rows - len(imbalance) // 2, columns - imbalance.shape[1] // 2).argmin()
     return int(rows[nearest]), int(columns[nearest])
+
+
+def bordered(picture: NDArray[Any]) -> NDArray[Any]:
+    """``np.pad(picture, 1)``, which takes longer than a sweep of a small picture."""
+    x = np.zeros((picture.shape[0] + 2, picture.shape[1] + 2), picture.dtype)
+    x[1:-1, 1:-1] = picture
+    return x
 
 
 def neighbour_sums(x: Image) -> Image:

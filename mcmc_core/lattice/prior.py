@@ -12,12 +12,11 @@ from numpy.typing import ArrayLike
 
 from mcmc_core.checks import count, real
 from mcmc_core.errors import InputError
-from mcmc_core.lattice.chain import check_sweeps, run_sweeps
+from mcmc_core.lattice.chain import beginning, check_sweeps, run_sweeps, usual_burn_in
 from mcmc_core.lattice.energy import MAX_WEIGHT, Weights
-from mcmc_core.lattice.model import starting_image
 from mcmc_core.lattice.pixels import MAX_PIXELS
 from mcmc_core.lattice.run import LatticeRun
-from mcmc_core.randomness import Seed, streams
+from mcmc_core.randomness import Seed
 
 CRITICAL_BETA = math.log(1 + math.sqrt(2)) / 2
 
@@ -31,15 +30,15 @@ def sample_ising(
     if size % 2:
         raise InputError(f"size must be even, so that a checkerboard fits round the torus. Try {size + 1}.")
     n_sweeps = check_sweeps(n_sweeps, size**2)
-    start_stream, sweep_stream = streams(rng, 2)
     nothing = np.zeros((size, size), np.int8)
+    first, sweep_stream = beginning(start, nothing, rng)
     return run_sweeps(
         weights,
         nothing,
-        starting_image(start, nothing, start_stream),
+        first,
         np.ones(n_sweeps),
         scan="checkerboard",
-        burn_in=n_sweeps // 5,
+        burn_in=usual_burn_in(n_sweeps),
         watch=(size // 2, size // 2),
         rng=sweep_stream,
         torus=True,

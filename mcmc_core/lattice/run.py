@@ -12,6 +12,16 @@ from mcmc_core.checks import count
 from mcmc_core.lattice.pixels import Image, as_image
 
 
+def no_votes(shape: tuple[int, ...], n_voters: int) -> Ints:
+    """Zeros, of the narrowest type in which ``majority`` can count."""
+    return np.zeros(shape, np.min_scalar_type(2 * n_voters + 1))
+
+
+def majority(votes: Ints, n_voters: int, last_is_dark: Ints | Bools) -> Bools:
+    """Where most voters are dark. The last one settles a tie."""
+    return 2 * votes + last_is_dark > n_voters
+
+
 @dataclass(frozen=True, eq=False)
 class PixelUpdates:
     """What one pixel met at its turn in each sweep: ``value`` is +1 where ``u < p_plus``.
@@ -63,13 +73,12 @@ class LatticeRun:
     @cached_property
     def p_plus(self) -> Floats:
         """The share of voting frames in which each pixel is +1: the estimate of P(x_i = +1 | y)."""
-        *_, (votes, n_voters) = self._tallies()
-        return votes / n_voters
+        return self._votes / (self.n_sweeps - self.burn_in)
 
     @property
     def estimate(self) -> Image:
         """Each pixel's majority vote. The last frame settles a tie."""
-        return np.where(self.p_plus == 0.5, self.image(), np.where(self.p_plus > 0.5, 1, -1)).astype(np.int8)
+        return 2 * majority(self._votes, self.n_sweeps - self.burn_in, self._is_dark(-1)).view(np.int8) - 1
 
     @property
     def uncertainty(self) -> Floats:
@@ -90,7 +99,7 @@ class LatticeRun:
         """The same for the vote so far, at each frame after the burn-in."""
         truth = as_image("clean", clean, self.shape) > 0
         wrong = [
-            np.count_nonzero((2 * votes + self._is_dark(self.burn_in + n) > n) != truth)
+            np.count_nonzero(majority(votes, n, self._is_dark(self.burn_in + n)) != truth)
             for votes, n in self._tallies()
         ]
         return np.array(wrong) / self.n_pixels
@@ -104,12 +113,17 @@ class LatticeRun:
             if (n - 1) % every == 0 or self.burn_in + n == self.n_sweeps
         )
 
+    @cached_property
+    def _votes(self) -> Ints:
+        *_, (votes, _) = self._tallies()
+        return votes
+
     def _is_dark(self, frame: int) -> NDArray[np.uint8]:
         return np.unpackbits(self.frames[frame], count=self.n_pixels).reshape(self.shape)
 
     def _tallies(self) -> Iterator[tuple[Ints, int]]:
         """The votes for +1 and the number of voters, frame by frame. The array is reused."""
-        votes = np.zeros(self.shape, np.min_scalar_type(2 * (self.n_sweeps - self.burn_in) + 1))
+        votes = no_votes(self.shape, self.n_sweeps - self.burn_in)
         for frame in range(self.burn_in + 1, self.n_sweeps + 1):
             votes += self._is_dark(frame)
             yield votes, frame - self.burn_in

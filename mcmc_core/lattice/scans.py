@@ -7,11 +7,14 @@ the pixels after it see the new value. For speed, both u and p_plus are whole nu
 Each sweep leaves in ``seen`` what the watched pixel met: its neighbours (up, left, right, down) and its u.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mcmc_core.arrays import Ints
-from mcmc_core.compiled import jitable, kernel
+from mcmc_core.compiled import inlined, jitable, kernel
 from mcmc_core.lattice.pixels import Image
+from mcmc_core.randomness import Seed, streams
 
 SCANS = ("checkerboard", "raster", "random")
 ONE = 2**32
@@ -19,12 +22,42 @@ CASE_OBSERVATION = np.repeat([-1, 0, 1], 9)
 CASE_NEIGHBOUR_SUM = np.tile(np.arange(-4, 5), 3)
 
 
+def random_draws(shape: tuple[int, ...], scan: str, rng: Seed) -> Iterator[tuple[Ints, Ints | None]]:
+    """For sweep after sweep, a u for each update, and the pixels that a random scan picks."""
+    u_stream, site_stream = streams(rng, 2)
+    bits = np.random.SFC64(u_stream.integers(2**63, size=4))  # NumPy's quickest: drawing u is half the work
+    n = shape[0] * shape[1]
+    while True:
+        u = bits.random_raw((n + 1) // 2).view(np.uint32)[:n].reshape(shape)
+        yield u, site_stream.integers(n, size=n, dtype=np.uint32) if scan == "random" else None
+
+
+def sweep(
+    scan: str,
+    x: Image,
+    y: Image,
+    p_plus: Ints,
+    u: Ints,
+    sites: Ints | None,
+    watch: tuple[int, int],
+    seen: Ints,
+    torus: bool = False,
+) -> None:
+    """Update ``x`` in place."""
+    if sites is not None:
+        random_sweep(x, y, p_plus, u, watch, seen, sites)
+    elif scan == "raster":
+        raster_sweep(x, y, p_plus, u, watch, seen)
+    else:
+        checkerboard_sweep(x, y, p_plus, u, watch, seen, torus)
+
+
 @jitable
 def case(observation: int, neighbour_sum: int) -> np.uint8:
     return np.uint8(9 * (observation + 1) + neighbour_sum + 4)
 
 
-@jitable
+@inlined
 def _note(seen: Ints, x: Image, i: int, j: int, u: int) -> None:
     seen[0], seen[1], seen[2], seen[3], seen[4] = (
         x[i, j + 1],
@@ -95,11 +128,18 @@ def random_sweep(
     x: Image, y: Image, p_plus: Ints, u: Ints, watch: tuple[int, int], seen: Ints, sites: Ints
 ) -> None:
     """As many updates as there are pixels, each at a pixel picked at random: some twice, some never."""
-    width = np.uint32(u.shape[1])
-    draws = u.reshape(-1)
-    for k in range(len(sites)):
-        i, j = np.uint32(sites[k] // width), np.uint32(sites[k] % width)
-        if (i == watch[0]) & (j == watch[1]):
-            _note(seen, x, int(i), int(j), draws[k])
-        neighbour_sum = x[i, j + 1] + x[i + 1, j] + x[i + 1, j + 2] + x[i + 2, j + 1]
-        x[i + 1, j + 1] = 1 if draws[k] < p_plus[case(y[i + 1, j + 1], neighbour_sum)] else -1
+    height, width = u.shape
+    pixels, observed = x.reshape(-1), y.reshape(-1)
+    places = np.empty(width, np.uint32)  # unsigned, which spares a test for negative indices
+    left, up, watched = np.uint32(1), np.uint32(width + 2), (watch[0] + 1) * (width + 2) + watch[1] + 1
+    for batch in range(height):
+        picks, draws = sites[batch * width :], u[batch]
+        for k in range(width):  # from the picture to the bordered picture, many at once
+            site = np.int32(picks[k])
+            places[k] = site + 2 * np.int32((site + 0.5) * (1 / width)) + width + 3
+        for k in range(width):
+            at = places[k]
+            if at == watched:
+                _note(seen, x, watch[0], watch[1], draws[k])
+            neighbour_sum = pixels[at - up] + pixels[at - left] + pixels[at + left] + pixels[at + up]
+            pixels[at] = 2 * (draws[k] < p_plus[case(observed[at], neighbour_sum)]) - 1

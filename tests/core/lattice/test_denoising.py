@@ -63,6 +63,26 @@ def test_the_graph_cut_matches_pymaxflow(side, noise, beta, eta, h):
     assert model.graph_cut().energy == pytest.approx(least, rel=1e-10)
 
 
+@pytest.mark.parametrize("shape", [(1, 200), (200, 1), (3, 150)])
+def test_the_graph_cut_moves_supply_a_long_way(shape):
+    noisy, erased = np.ones(shape), np.ones(shape, bool)
+    noisy.flat[-1], erased.flat[[0, 1, -1]] = -1, False  # two dark pixels outvote a light one, far away
+    assert (mc.IsingMRF(noisy, 5, 1, erased=erased).graph_cut().estimate == 1).all()
+    assert (mc.IsingMRF(-noisy, 5, 1, erased=erased).graph_cut().estimate == -1).all()
+
+
+@pytest.mark.parametrize("scan", ["checkerboard", "raster", "random"])
+def test_each_cell_of_the_error_map_is_a_run_of_its_own(scan, monkeypatch):
+    clean = CAT[30:61, 20:47]
+    monkeypatch.setattr("mcmc_core.lattice.error_map.PIXELS_AT_ONCE", 4 * clean.size)
+    noisy, erased = mc.flip_pixels(clean, 0.2, 0), mc.stroke_mask(clean.shape, [(5, 5)], 4)
+    betas, etas = [0, 0.5, 1], [0.3, 1]
+    found = mc.error_map(noisy, clean, betas, etas, h=0.1, erased=erased, n_sweeps=5, scan=scan, rng=2)
+    for (row, column), error in np.ndenumerate(found.errors):
+        run = mc.IsingMRF(noisy, betas[column], etas[row], 0.1, erased=erased).gibbs(5, scan=scan, rng=2)
+        assert error == mc.pixel_error(run.estimate, clean)
+
+
 def test_icm_stops_at_a_local_minimum_which_annealing_beats():
     model = mc.IsingMRF(mc.flip_pixels(CAT, 0.25, 0), 1.0, mc.matched_eta(0.25))
     icm = model.icm()
