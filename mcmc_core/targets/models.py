@@ -6,12 +6,14 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mcmc_core.arrays import Floats
 from mcmc_core.checks import count, finite_array, real
 from mcmc_core.errors import InputError
 from mcmc_core.targets.cache import cached_target
 from mcmc_core.targets.densities import TermDensity
 from mcmc_core.targets.language.quantity import exp, plain
 from mcmc_core.targets.language.terms import ZERO, apply, variable
+from mcmc_core.targets.program import gaussian_program
 from mcmc_core.targets.target import Target, checked_bounds
 
 MAX_TOSSES = 1_000_000
@@ -90,10 +92,27 @@ def gaussian_target(dim: int, correlation: float = 0.0) -> Target:
 
 @cached_target
 def _gaussian(dim: int, rho: float) -> Target:
-    """By the Sherman-Morrison formula, x'Px = (sum x^2 - rho (sum x)^2 / (1 + (dim - 1) rho)) / (1 - rho)."""
-    x = [variable(axis) for axis in range(dim)]
-    squares = sum((apply("square", coordinate) for coordinate in x), ZERO)
-    if rho:
-        squares = squares - apply("square", sum(x, ZERO)) * (rho / (1 + (dim - 1) * rho))
-    log_p = plain(squares * (-0.5 / (1 - rho)), growth=math.inf)
-    return Target(TermDensity(exp(log_p), checked_bounds(None, dim)), dim)
+    return Target(_GaussianDensity(dim, rho), dim)
+
+
+class _GaussianDensity(TermDensity):
+    """By the Sherman-Morrison formula, x'Px = (sum x^2 - rho (sum x)^2 / (1 + (dim - 1) rho)) / (1 - rho).
+
+    Values come from that closed form, since the terms are five for each axis, and slow to work through.
+    """
+
+    def __init__(self, dim: int, rho: float) -> None:
+        self._a, self._b = -0.5 / (1 - rho), rho / (1 + (dim - 1) * rho)
+        x = [variable(axis) for axis in range(dim)]
+        squares = sum((apply("square", coordinate) for coordinate in x), ZERO)
+        if rho:
+            squares = squares - apply("square", sum(x, ZERO)) * self._b
+        super().__init__(exp(plain(squares * self._a, growth=math.inf)), checked_bounds(None, dim))
+        self._program = gaussian_program(self._a, self._b)
+
+    def logs(self, points: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._a * (np.einsum("ij,ij->i", points, points) - self._b * points.sum(axis=1) ** 2)
+
+    def is_quadratic(self, *axes: int) -> bool:
+        return True

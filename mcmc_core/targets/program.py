@@ -25,6 +25,7 @@ _CODES = (
 )  # fmt: skip
 ADD, SUB, MUL, DIV, NEG, SQUARE, ABS, SQRT, SCALE, WHERE, LESS, AT_MOST, SIGN = range(13)
 EXP, LOG, LOG_ADD, LOG_SUB, POW, SIN, COS, TANH, ATAN2, FLOOR, ERFC, LGAMMA = range(13, 25)
+_GAUSSIAN = 1  # as the header's code: the program is not a table of operations
 
 _ROW = np.dtype([("value", "f8"), ("code", "u4"), ("a", "u4"), ("b", "u4"), ("c", "u4")], align=True)
 
@@ -51,6 +52,21 @@ def assemble(log_p: Term, slopes: list[Term], bounds: Floats) -> np.ndarray:
         operands = [row[operand] for operand in term.operands] + [0, 0]
         rows.append((0.0, _CODES.index(term.operation), *operands[:3]))
     return np.array(rows, dtype=_ROW)
+
+
+def gaussian_program(a: float, b: float) -> np.ndarray:
+    """The program for ``a (sum x^2 - b (sum x)^2)``. As operations, it would take five rows for each axis."""
+    return np.array([(a, _GAUSSIAN, 0, 0, 0), (b, 0, 0, 0, 0)], dtype=_ROW)
+
+
+@kernel
+def _gaussian(program: Any, x: Floats) -> tuple[float, float]:
+    """log p~, and ``b sum x``, towards which the gradient pulls each coordinate."""
+    total = squares = 0.0
+    for i in range(len(x)):
+        total, squares = total + x[i], squares + x[i] * x[i]
+    log_p = program[0].value * (squares - total * total * program[1].value)
+    return log_p if log_p < math.inf else -math.inf, program[1].value * total
 
 
 @jitable
@@ -130,12 +146,22 @@ _UNCOUNTED: Any = {"_nrt": False}
 
 @overload(log_density, jit_options=_UNCOUNTED)
 def _compiled_log_density(program, x):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
-    return lambda program, x: _interpret(program, x, np.bool_(False))
+    def implementation(program, x):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        if program[0].code == _GAUSSIAN:
+            return _gaussian(program, x)[0]
+        return _interpret(program, x, np.bool_(False))
+
+    return implementation
 
 
 @overload(gradient, jit_options=_UNCOUNTED)
 def _compiled_gradient(program, x, out):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
     def implementation(program, x, out):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        if program[0].code == _GAUSSIAN:
+            (log_p, centre), twice_a = _gaussian(program, x), 2 * program[0].value
+            for axis in range(len(x)):
+                out[axis] = twice_a * (x[axis] - centre) if log_p > -math.inf else 0.0
+            return log_p
         log_p = _interpret(program, x, np.bool_(True))
         for axis in range(len(x)):
             slope = program[program[1 + axis].c].value
