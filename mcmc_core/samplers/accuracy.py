@@ -3,6 +3,7 @@
 import numpy as np
 
 from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.starts import log_densities
 from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.target import Target
 
@@ -42,6 +43,13 @@ def missed(shares: Floats, target: Target) -> Bools:
     """Which modes got next to none of the draws."""
     weights = target.exact.mode_weights
     return (weights >= NOTICEABLE) & (shares < MISSED * weights)
+
+
+def are_islands(target: Target) -> bool:
+    """Whether the density falls to 0 on the straight way from each mode to the next."""
+    peaks = np.reshape(target.exact.modes, (-1, 1, target.dim))
+    ways = peaks[:-1] + np.linspace(0, 1, N_LEVELS)[1:-1, None] * np.diff(peaks, axis=0)
+    return len(ways) > 0 and bool(np.isinf(log_densities(target, ways)).any(axis=1).all())
 
 
 @per_target

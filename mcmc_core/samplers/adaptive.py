@@ -25,7 +25,7 @@ from mcmc_core.randomness import Seed
 from mcmc_core.samplers.plan import Plan, dimension_of
 from mcmc_core.samplers.record import ProposalRun
 from mcmc_core.samplers.tuning import MAX_STEP_SIZE, chance, first_step_size, nudged, walk_goal
-from mcmc_core.samplers.vectors import add_into, copy_into, draw_normal, squared_length
+from mcmc_core.samplers.vectors import add_into, copy_into, dot, draw_normal
 from mcmc_core.targets.program import log_density
 from mcmc_core.targets.target import Target
 
@@ -62,7 +62,7 @@ def adaptive_loop(
                 for i in range(dim):
                     mean[i], L[i, i] = x[i], s * math.sqrt(dim) / BEST_SCALE
                 s = BEST_SCALE / math.sqrt(dim)
-            elif t > n_round and squared_length(x) < MAX_STEP_SIZE**2:  # a runaway chain would overflow C
+            elif t > n_round and dot(x, x) < MAX_STEP_SIZE**2:  # a runaway chain would overflow C
                 # The first guess counts for more where C has more entries to learn.
                 learn_covariance(L, mean, x, 1 / (t - n_round + 10 + dim**2), z)
 
@@ -125,7 +125,7 @@ def adaptive_metropolis(
 ) -> AdaptiveRun:
     """``step_size`` is the first ``s``. Without ``learn_shape``, it is a random walk that tunes its size."""
     dim = dimension_of(target)
-    if checks.one_of("learn_shape", learn_shape, (True, False)):
+    if checks.flag("learn_shape", learn_shape):
         checks.count("For learning a covariance, the dimension", dim, high=MAX_LEARNT_DIM)
     s, _ = first_step_size(step_size, 1 / math.sqrt(dim))
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual_n_adapt=500 * dim)

@@ -67,9 +67,9 @@ def hmc_loop(
         step_sizes[t] = eps * (1 + jitter * (2 * rng.random() - 1))
 
         copy_puck(puck, here)
-        log_p_proposed, error = log_p, 0.0
+        log_p_proposed, error, scale = log_p, 0.0, scales[t]
         while reach[t, 1] < L and ending[t] == SOUND:
-            log_p_proposed = leapfrog(target, puck, step_sizes[t], scales[t], walls)
+            log_p_proposed = leapfrog(target, puck, step_sizes[t], scale, walls)
             error = kinetic_energy(puck) - log_p_proposed - energy
             reach[t, 1], ending[t] = reach[t, 1] + 1, health(puck, log_p_proposed, error)
 
@@ -82,7 +82,7 @@ def hmc_loop(
             log_p = log_p_proposed
         copy_into(draws[t], here[X])
         if t < n_adapt:
-            eps = min(nudged(eps, chance(log_ratio[t]) - goal, memory), longest_step(scales[t], walls))
+            eps = min(nudged(eps, chance(log_ratio[t]) - goal, memory), longest_step(scale, walls))
 
 
 @dataclass(frozen=True, eq=False)

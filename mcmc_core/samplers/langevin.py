@@ -24,7 +24,7 @@ from mcmc_core.randomness import Seed
 from mcmc_core.samplers.plan import Plan, Record
 from mcmc_core.samplers.record import ProposalRun
 from mcmc_core.samplers.tuning import chance, checked_goal, first_step_size, nudged
-from mcmc_core.samplers.vectors import add_into, copy_into, draw_normal, squared_length
+from mcmc_core.samplers.vectors import add_into, copy_into, dot, draw_normal
 from mcmc_core.targets.program import gradient
 from mcmc_core.targets.target import Target
 
@@ -32,7 +32,7 @@ from mcmc_core.targets.target import Target
 @inlined
 def drift(out: Floats, x: Floats, slope: Floats, eps: float) -> None:
     """Write the centre of the proposal from ``x`` into ``out``."""
-    factor, steepness = eps**2 / 2, math.sqrt(squared_length(slope) / len(x))
+    factor, steepness = eps**2 / 2, math.sqrt(dot(slope, slope) / len(x))
     add_into(out, x, eps / steepness if factor * steepness > eps else factor, slope)
 
 
@@ -47,12 +47,12 @@ def mala_loop(
         drift(centres[t], x, slope, eps)
         draw_normal(z, rng)
         add_into(proposed[t], centres[t], eps, z)
-        log_q_forward = -squared_length(z) / 2
+        log_q_forward = -dot(z, z) / 2
 
         log_p_proposed = gradient(target, proposed[t], slope_proposed)
         drift(centres_back[t], proposed[t], slope_proposed, eps)
         add_into(z, x, -1.0, centres_back[t])  # the noise that the way back would take
-        log_hastings[t] = -squared_length(z) / (2 * eps**2) - log_q_forward
+        log_hastings[t] = -dot(z, z) / (2 * eps**2) - log_q_forward
 
         log_ratio[t], u[t], step_sizes[t] = log_p_proposed - log_p + log_hastings[t], rng.random(), eps
         accepted[t] = accepts(log_ratio[t], u[t])

@@ -28,7 +28,9 @@ DIVERGENCE = 1000.0  # an energy error that no sound path has
 
 
 def walls_of(target: Target) -> Floats:
-    """(dim, 2): the least and the greatest value of each coordinate."""
+    """(dim, 2): the least and the greatest value of each coordinate. No rows if it is unbounded."""
+    if target.source.is_quadratic(*range(target.dim)) or np.isinf(target.support).all():
+        return np.empty((0, 2))
     return np.array(target.support, dtype=float)
 
 
@@ -49,14 +51,16 @@ def _kick(puck: Floats, eps: float, scale: Floats, walls: Floats) -> None:
     Any force that depends on the position alone keeps the path reversible, and so the sampler exact.
     """
     for i in range(len(scale)):
-        room = min(puck[X, i] - walls[i, 0], walls[i, 1] - puck[X, i])
+        room = min(puck[X, i] - walls[i, 0], walls[i, 1] - puck[X, i]) if len(walls) else math.inf
         puck[R, i] += math.copysign(min(abs(eps) * scale[i], room), eps) / 2 * puck[SLOPE, i]
 
 
 @kernel
 def _slide(puck: Floats, eps: float, scale: Floats, walls: Floats) -> None:
     for i in range(len(scale)):
-        x, low, high = puck[X, i] + eps * scale[i] * puck[R, i], walls[i, 0], walls[i, 1]
+        puck[X, i] += eps * scale[i] * puck[R, i]
+    for i in range(len(walls)):
+        x, low, high = puck[X, i], walls[i, 0], walls[i, 1]
         if not low <= x <= high and high - low < math.inf:  # there and back again changes nothing
             x = low + (x - low) % (2 * (high - low))
         if not low <= x <= high:
@@ -68,7 +72,7 @@ def _slide(puck: Floats, eps: float, scale: Floats, walls: Floats) -> None:
 def longest_step(scale: Floats, walls: Floats) -> float:
     """A limit for tuning: on a flat floor between walls, steps have no error and would grow for ever."""
     longest = math.inf
-    for i in range(len(scale)):
+    for i in range(len(walls)):
         longest = min(longest, (walls[i, 1] - walls[i, 0]) / (4 * scale[i]))
     return longest
 

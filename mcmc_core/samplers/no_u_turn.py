@@ -176,7 +176,7 @@ def nuts(
     first_eps, usual = first_step_size(step_size, 0.25)
     goal = checked_goal(acceptance_goal)
     max_depth = checks.count("The most doublings", max_depth, high=MAX_DEPTH)
-    checks.one_of("learn_scales", learn_scales, (True, False))
+    checks.flag("learn_scales", learn_scales)
     plan = Plan.checked(target, n_steps, start, n_chains, rng, n_adapt, usual, width=max_depth // 2)
     record, walls = NutsRun.tables(plan, max_depth), walls_of(target)
     cuts = [round(share * plan.n_adapt) for share in _WINDOWS] if learn_scales and plan.n_adapt >= 100 else []

@@ -49,9 +49,12 @@ class Lane(Spending):
 
     @property
     def ess(self) -> float:
-        """The bulk ESS of the worst coordinate; NaN if the sampler is stuck."""
-        coordinates = self.review.moments[: self.draws.shape[2]] if self.review else []
-        return float(np.min([d.ess for d in coordinates])) if coordinates else math.nan
+        """The lowest bulk ESS of any mean or variance; NaN if the sampler is stuck.
+
+        Means alone would flatter a chain that swings from side to side, and learns little of the spread.
+        """
+        moments = self.review.moments[: 2 * self.draws.shape[2]] if self.review else []
+        return float(np.min([d.ess for d in moments])) if moments else math.nan
 
     @property
     def ess_per_evaluation(self) -> float:

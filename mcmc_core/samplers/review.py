@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mcmc_core import checks
 from mcmc_core.arrays import Floats
+from mcmc_core.chains import MAX_RECORDED
 from mcmc_core.diagnostics.moments import as_draws, diagnose_moments
 from mcmc_core.diagnostics.verdict import Diagnosis, Verdict, diagnose, judge
 from mcmc_core.samplers.accuracy import NOTICEABLE, missed, modes_of
@@ -20,9 +22,14 @@ class Review:
     n_divergent: int
 
     @property
+    def noticeable_modes(self) -> list[Diagnosis]:
+        """A very light mode may go unseen by chance, and would then read as stuck."""
+        return [d for d in self.modes if NOTICEABLE <= (d.exact or 0) <= 1 - NOTICEABLE]
+
+    @property
     def diagnoses(self) -> list[Diagnosis]:
-        """Those that count. A very light mode may go unseen by chance, and would then read as stuck."""
-        return self.moments + [d for d in self.modes if NOTICEABLE <= (d.exact or 0) <= 1 - NOTICEABLE]
+        """Those that count."""
+        return self.moments + self.noticeable_modes
 
     @property
     def missed_text(self) -> str:
@@ -49,6 +56,7 @@ class Review:
 def review_draws(draws: Floats, target: Target, n_divergent: int = 0) -> Review:
     """Review the kept (chain, draw, dim) ``draws`` of a run."""
     draws = as_draws(draws, target)
+    n_divergent = checks.count("The number of divergences", n_divergent, 0, MAX_RECORDED)
     moments = diagnose_moments(draws, target)
     if not target.has_exact or len(weights := target.exact.mode_weights) == 1:
         return Review(moments, [], 0, 0.0, n_divergent)

@@ -20,10 +20,10 @@ def add_into(out: Floats, x: Floats, factor: float, v: Floats) -> None:
 
 
 @kernel
-def squared_length(v: Floats) -> float:
+def dot(v: Floats, w: Floats) -> float:
     total = 0.0
     for i in range(len(v)):
-        total += v[i] * v[i]
+        total += v[i] * w[i]
     return total
 
 

@@ -10,20 +10,22 @@ Roberts, Gelman and Gilks (1997), "Weak convergence and optimal scaling of rando
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
 from mcmc_core import checks
+from mcmc_core.accept import accepts
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.compiled import kernel
 from mcmc_core.estimate import Estimate
-from mcmc_core.metropolis.proposals import RandomWalk
-from mcmc_core.metropolis.sampler import metropolis_hastings
-from mcmc_core.randomness import Seed, generator
+from mcmc_core.randomness import Seed, generator, streams
 from mcmc_core.samplers.scaling import checked_dimensions
-from mcmc_core.targets.models import gaussian_target
+from mcmc_core.samplers.tuning import chance
+from mcmc_core.samplers.vectors import add_into, copy_into, dot
+from mcmc_core.targets.models import MAX_GAUSSIAN_DIM
 
 LIMIT = 0.234
 MIN_WALK, MAX_WALK = 500, 50_000  # steps at each step size
@@ -39,6 +41,7 @@ def exact_walk(dim: int, sigma: Floats) -> tuple[Floats, Floats]:
     return rate, sigma**2 * dim * 2 * stdtr(dim + 2, -sigma * math.sqrt(dim + 2) / 2)
 
 
+@lru_cache(MAX_GAUSSIAN_DIM)
 def exact_best_acceptance(dim: int) -> float:
     rate, jump = exact_walk(dim, np.linspace(2.3, 2.5, 2001) / math.sqrt(dim))
     return float(rate[jump.argmax()])
@@ -63,8 +66,9 @@ class AcceptanceSweep:
         """Each dimension's best acceptance rate. Its error comes from leaving out one walk at a time."""
         estimates = []
         for walks in self.walks:
-            without = [_peak(np.delete(walks, k, axis=1)) for k in range(_N_WALKS)]
-            estimates.append(Estimate(_peak(walks), math.sqrt((_N_WALKS - 1) * np.var(without))))
+            total = walks.sum(axis=1, keepdims=True)
+            best, *without = _peaks(np.hstack([total / _N_WALKS, (total - walks) / (_N_WALKS - 1)])).tolist()
+            estimates.append(Estimate(best, math.sqrt((_N_WALKS - 1) * np.var(without))))
         return estimates
 
     @property
@@ -91,19 +95,38 @@ def best_acceptance(
     for i, dim in enumerate(sizes.tolist()):
         starts, seed = rng.standard_normal((_N_WALKS, dim)), int(rng.integers(2**63))
         n = n_each * math.ceil(math.sqrt(10 / dim))
-        for k, sigma in enumerate(sigmas[i].tolist()):
-            run = metropolis_hastings(gaussian_target(dim), RandomWalk(sigma), n, starts, _N_WALKS, seed)
-            if k == 0:  # one seed gives every step size the same noise, so its lengths are found once
-                noise = ((run.proposed - run.current) ** 2).sum(axis=2) / sigma**2
-            chance = run.acceptance_probability  # less noisy than the decisions themselves
-            walks[i, k] = np.mean([chance, chance * noise * sigma**2], axis=2).T
+        for w, walk_rng in enumerate(streams(seed, _N_WALKS)):
+            noise_rng, u_rng = walk_rng.spawn(2)
+            noise, u = noise_rng.standard_normal((n, dim)), u_rng.random(n)
+            walks[i, :, w] = walk_loop(starts[w], sigmas[i], noise, u)
     return AcceptanceSweep(sizes, sigmas, walks)
 
 
-def _peak(walks: Floats) -> float:
-    """The acceptance rate at the top of a smooth curve through the jumps near the best."""
-    (rate, jump), at = walks[_NEAR_PEAK].mean(axis=1).T, _LENGTHS[_NEAR_PEAK]
+@kernel
+def walk_loop(start: Floats, sigmas: Floats, noise: Floats, u: Floats) -> Floats:
+    """(step size, 2): the acceptance rate and the jump of walks that all use the same random numbers."""
+    x, means = np.empty((len(sigmas), len(start))), np.zeros((len(sigmas), 2))
+    for k in range(len(sigmas)):
+        copy_into(x[k], start)
+    for t in range(len(u)):
+        z = noise[t]
+        squared_noise = dot(z, z)
+        for k in range(len(sigmas)):
+            jump = sigmas[k] ** 2 * squared_noise
+            log_ratio = -sigmas[k] * dot(x[k], z) - jump / 2  # (|x|^2 - |x + sigma z|^2) / 2
+            if accepts(log_ratio, u[t]):
+                add_into(x[k], x[k], sigmas[k], z)
+            A = chance(log_ratio)  # less noisy than the decision itself
+            means[k, 0] += A / len(u)
+            means[k, 1] += A * jump / len(u)
+    return means
+
+
+def _peaks(sweeps: Floats) -> Floats:
+    """For (step size, sweep, 2), the acceptance rate at the top of a smooth curve through the jumps."""
+    (rate, jump), at = np.moveaxis(sweeps[_NEAR_PEAK], 2, 0), _LENGTHS[_NEAR_PEAK, None]
     grid = np.linspace(at[0], at[-1], 2000)
     # A jump is the squared step times a share that falls smoothly, so it is the share that is fitted.
-    top = grid[(np.polyval(np.polyfit(at, np.log(jump / at**2), 3), grid) + 2 * np.log(grid)).argmax()]
-    return float(np.polyval(np.polyfit(at, rate, 4), top))
+    log_share = np.polyval(np.polyfit(at[:, 0], np.log(jump / at**2), 3), grid)
+    top = grid[(log_share + 2 * np.log(grid)).argmax(axis=0), 0]
+    return np.polyval(np.polyfit(at[:, 0], rate, 4), top)

@@ -57,3 +57,39 @@ def test_a_missed_mode_is_named_and_tempering_offered(result_of):
     assert note.kind == "bad" and "missed 2 of the 3 modes" in note.text
     cured = result_of("samplers", target="modes", n_steps=10_000, **note.button.changes)
     assert cured.numbers["mode_2"].estimate.value == pytest.approx(0.2, abs=0.06)
+
+
+@pytest.mark.parametrize("sampler", ["nuts", "slice"])
+def test_between_islands_a_population_is_offered_since_heat_does_nothing(result_of, sampler):
+    note = result_of("samplers", sampler=sampler, target="islands").notes[0]
+    assert "missed 1 of the 2 modes" in note.text and "tempering" not in note.text
+    cured = result_of("samplers", target="islands", **note.button.changes)
+    assert cured.numbers["mode_1"].estimate.value == pytest.approx(0.5, abs=0.1)
+
+
+def banana(x, y):
+    return -(x**2) / 2 - 2 * (y - x**2 / 2) ** 2
+
+
+def test_the_slices_height_and_comparisons_are_as_written(result_of):
+    slots, words = slots_of(result_of("samplers", sampler="slice", n_steps=60, slow_from=20))
+    is_height = np.char.find(words, "draw a height") >= 0
+    is_off = np.char.find(words, "off the slice") >= 0
+    assert is_height.any() and is_off.any()
+    assert ((slots["p"] < slots["h"]) == is_off)[~is_height].all()
+    assert slots["top"][is_height] == pytest.approx(banana(slots["here_0"], slots["here_1"])[1:][is_height])
+    assert (slots["share"] < 0).all()
+
+
+@pytest.mark.parametrize("sampler", ["hmc", "nuts"])
+def test_the_flick_shows_the_energy_of_its_point_and_momentum(result_of, sampler):
+    slots, _ = slots_of(result_of("samplers", sampler=sampler, n_steps=60))
+    kinetic = (slots["r_0"] ** 2 + slots["r_1"] ** 2) / 2
+    assert slots["H"] == pytest.approx(kinetic - banana(slots["old_0"], slots["old_1"]))
+
+
+def test_nuts_names_a_u_turn_exactly_when_a_product_on_screen_is_negative(result_of):
+    slots, words = slots_of(result_of("samplers", sampler="nuts", n_steps=300, slow_from=200))
+    has_turned = np.minimum(slots["minus"], slots["plus"]) < 0
+    says_so, goes_on = (np.char.find(words, text) >= 0 for text in ("U-turn", "move apart"))
+    assert has_turned[says_so].all() and goes_on.any() and not has_turned[goes_on].any()

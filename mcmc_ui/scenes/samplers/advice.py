@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from mcmc_core.samplers.accuracy import are_islands
 from mcmc_core.samplers.review import Review
 from mcmc_ui.scenes.samplers.runs import warm_up_of
 from mcmc_ui.scenes.samplers.settings import MAX_PAGE_STEPS
@@ -11,17 +12,21 @@ from mcmc_ui.topic import Button, Note
 
 _FEW_SWAPS = 0.1
 _OFTEN_CUT_SHORT = 0.2
+_TEMPER = Button("Try tempering", {"sampler": "tempering"})
+_LEAP = Button("Try a population", {"sampler": "evolution", "spread_out": True})
 _REPARAMETERISE = Button("Reparameterise it", {"target": "funnel_reparameterised"})
 
 
 def remedy_for(s: Any, run: Any, review: Review) -> tuple[str, Button | None]:
     """Words that end the verdict, and a button that does as they say."""
-    if s.sampler != "tempering" and (review.n_missed or any(not d.verdict.trusted for d in review.modes)):
-        return "parallel tempering is made for crossing valleys", Button(
-            "Try tempering", {"sampler": "tempering"}
-        )
-    if review.n_missed:
-        return "try a hotter ladder, or a start in another mode", None
+    if review.n_missed or any(not d.verdict.trusted for d in review.noticeable_modes):
+        if are_islands(run.target):
+            if not (s.sampler == "evolution" and s.spread_out):
+                return "no heat fills a gap where the density is 0, but a population can leap it", _LEAP
+        elif s.sampler != "tempering":
+            return "parallel tempering is made for crossing valleys", _TEMPER
+        elif review.n_missed:
+            return "try a hotter ladder, or a start in another mode", None
     if s.target == "funnel":
         return "no one step size suits both the mouth and the neck, so reparameterise", _REPARAMETERISE
     if not s.tuned:

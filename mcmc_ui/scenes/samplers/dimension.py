@@ -48,6 +48,7 @@ def efficiency_scene(s: Any, scaling: Scaling) -> Scene:
     for key, color, shape in zip(s.climbers, COLORS, _SHAPES, strict=False):
         efficiency, mixed = scaling.efficiency(key), scaling.mixed[key]
         layers += [
+            Line(dims, efficiency, width=1.5, dash="dot", born=born, color=color),
             Line(dims, np.where(mixed, efficiency, np.nan), born=born, color=color),
             Points(dims[mixed], efficiency[mixed], 6, shape, born=born[mixed], color=color, name=RACERS[key]),
             Points(dims[~mixed], efficiency[~mixed], 6, "ring", born=born[~mixed], color=color),
@@ -90,7 +91,7 @@ def efficiency_notes(s: Any, scaling: Scaling) -> list[Note]:
     ]
     if not unmixed:
         return [Note("Every run was long enough for its ESS to be measured.", "good"), slope]
-    text = f"Too short to measure: {'; '.join(unmixed)}. The rings probably flatter them: raise the budget."
+    text = f"Too short to measure: {'; '.join(unmixed)}. Rings mark those rough values: raise the budget."
     return [Note(text, "warning"), slope]
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy import integrate, stats
 
 import mcmc_core as mc
-from mcmc_core.samplers.walk_optimum import exact_best_acceptance, exact_walk
+from mcmc_core.samplers.walk_optimum import exact_best_acceptance, exact_walk, walk_loop
 
 
 @pytest.fixture(scope="module")
@@ -19,8 +19,19 @@ def test_every_sampler_spends_the_budget_and_no_more(race):
     for lane in race.lanes.values():
         assert 19_800 < lane.spent[-1] <= 20_000
         assert lane.warm_up_cost == pytest.approx(4_000, rel=0.15)
-        assert lane.ess == min(mc.ess(lane.kept[:, :, axis]) for axis in (0, 1))
-    assert race.winner in ("adaptive", "evolution", "hmc")  # those that can follow the ridge
+        x = np.moveaxis(lane.kept - lane.kept.mean(axis=(0, 1)), 2, 0)
+        assert lane.ess == pytest.approx(min(mc.ess(values) for values in (*x, *x**2)))
+    assert race.winner in ("adaptive", "evolution")  # the cheap steps that can follow the ridge
+
+
+def test_swinging_from_side_to_side_earns_no_more_than_the_draws_made(race):
+    hmc = race.lanes["hmc"]
+    assert mc.ess(hmc.kept[:, :, 0]) > hmc.kept.shape[1] > hmc.ess
+
+
+@pytest.mark.parametrize("key", [key for key, entrant in mc.ENTRANTS.items() if entrant.is_steady])
+def test_a_steady_sampler_pays_the_same_for_every_step(race, key):
+    assert len(set(np.diff(race.lanes[key].spent))) == 1
 
 
 def test_the_distance_is_kolmogorovs(race):
@@ -75,6 +86,21 @@ def test_efficiency_falls_with_dimension_as_theory_says():
     assert not scaling.mixed["evolution"][-1]
 
 
+@pytest.mark.parametrize("rho", [0.2, 0.5, 0.9])
+def test_a_run_too_short_to_see_the_slow_direction_is_not_flattered(rho):
+    scaling = mc.efficiency_by_dimension(["gibbs"], [20, 100], rho, 20_000, rng=0)
+    for dim, efficiency, mixed in zip(
+        scaling.dims, scaling.efficiency("gibbs"), scaling.mixed["gibbs"], strict=True
+    ):
+        # A sweep multiplies the mean by B, so the autocovariance at lag k is B^k S.
+        S = rho + (1 - rho) * np.eye(dim)
+        precision = np.linalg.inv(S)
+        B = -np.linalg.solve(np.tril(precision), np.triu(precision, 1))
+        tau = np.diag(2 * np.linalg.solve(np.eye(dim) - B, S) - S).mean()
+        assert efficiency == pytest.approx(1 / (dim * tau), rel=0.5)
+        assert not (mixed and dim == 100)
+
+
 @pytest.mark.parametrize(("dim", "sigma"), [(1, 2.4), (7, 0.5)])
 def test_the_closed_form_of_a_walk_matches_quadrature(dim, sigma):
     def mean(power):
@@ -84,6 +110,13 @@ def test_the_closed_form_of_a_walk_matches_quadrature(dim, sigma):
         return integrate.quad(term, 0, 12)[0]
 
     assert exact_walk(dim, np.array(sigma)) == pytest.approx((mean(0), mean(2)))
+
+
+def test_the_walks_of_the_sweep_are_metropolis_chains():
+    run = mc.metropolis_hastings(mc.gaussian_target(3), mc.RandomWalk(1.5), 200, (1, 0, -1), rng=0)
+    steps, A = (run.proposed - run.current)[0], run.acceptance_probability[0]
+    means = walk_loop(run.starts[0], np.array([0.1, 1.5]), steps / 1.5, run.u[0])
+    assert means[1] == pytest.approx([A.mean(), (A * (steps**2).sum(axis=1)).mean()])
 
 
 def test_the_best_acceptance_rate_falls_from_044_towards_0234():

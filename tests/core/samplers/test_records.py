@@ -199,6 +199,19 @@ def test_the_gradient_in_a_loop_matches_finite_differences(key, x):
     assert drift / (eps**2 / 2) == pytest.approx(differences, rel=1e-5, abs=1e-5)
 
 
+@given(st.integers(1, 6), st.floats(-0.15, 0.95))
+def test_a_loop_sees_the_true_gaussian_of_any_dimension(dim, rho):
+    covariance, eps = rho + (1 - rho) * np.eye(dim), 0.01
+    target, exact = mc.gaussian_target(dim, rho), stats.multivariate_normal(np.zeros(dim), covariance)
+    start = np.linspace(-0.5, 1, dim)
+    walk = mc.adaptive_metropolis(target, 1, start, rng=0)
+    rise = exact.logpdf(walk.proposed[0, 0]) - exact.logpdf(start)
+    assert walk.log_ratio[0, 0] == pytest.approx(rise)
+    assert np.diff(target.log_density([start, walk.proposed[0, 0]]).ravel()) == pytest.approx([rise])
+    drift = mc.mala(target, 1, start, rng=0, step_size=eps).centres[0, 0] - start
+    assert drift / (eps**2 / 2) == pytest.approx(-np.linalg.solve(covariance, start), abs=1e-8)
+
+
 @every_sampler
 def test_a_callable_gives_the_same_run_as_its_formula(name, banana):
     runs = [
