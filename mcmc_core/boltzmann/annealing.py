@@ -9,14 +9,17 @@ The mean of these importance weights is an unbiased estimate of ``Z_1 / Z_0``.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from mcmc_core import checks
-from mcmc_core.arrays import Floats
-from mcmc_core.boltzmann.units import draw, log_sum_exp, normalised, sigmoid_in_place, softplus
+from mcmc_core.arrays import Floats, Ints
+from mcmc_core.boltzmann.layers import draw, new_noise, probabilities, theta_of, with_on_unit
+from mcmc_core.boltzmann.products import product
+from mcmc_core.boltzmann.units import log_sum_exp, normalised, sigmoid, softplus, softplus_sums
+from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.randomness import Seed, generator
@@ -29,6 +32,7 @@ _TEMPERATURES = 4_000
 _DEFAULT_DRAWS = 150_000_000  # a large model gets fewer temperatures by default
 _PILOT_STEPS = 300
 _RELIABLE_ESS = 10.0
+_DRAWS_AT_ONCE = 4_000_000  # a tenth of a second at most
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,19 @@ class AnnealedEstimate(Estimate):
 
 
 def anneal(
-    W: Floats, b: Floats, c: Floats, n_chains: int, n_temperatures: int | None, rows: Floats | None, rng: Seed
+    W: Floats,
+    b: Floats,
+    c: Floats,
+    n_chains: int,
+    n_temperatures: int | None,
+    rows: Floats | None,
+    rng: Seed,
+    pulse: Callable[[], object] = lambda: None,
 ) -> AnnealedEstimate:
-    """Estimate ``ln Z``. The independent units match ``rows`` or, without them, a pilot run's draws."""
+    """Estimate ``ln Z``. The independent units match ``rows`` or, without them, a pilot run's draws.
+
+    A long walk calls ``pulse`` now and then.
+    """
     n_chains = checks.count("n_chains", n_chains, 2, MAX_AIS_CHAINS)
     draws_per_step = n_chains * (len(b) + len(c))
     if n_temperatures is None:
@@ -59,9 +73,9 @@ def anneal(
         )
     random = generator(rng)
     if rows is None:
-        rows, _ = _walk(W, b, c, np.zeros_like(b), n_chains, min(_PILOT_STEPS, n_temperatures), random)
+        rows, _ = _walk(W, b, c, np.zeros_like(b), n_chains, min(_PILOT_STEPS, n_temperatures), random, pulse)
     a = log_odds(rows)
-    _, log_weights = _walk(W, b, c, a, n_chains, n_temperatures, random)
+    _, log_weights = _walk(W, b, c, a, n_chains, n_temperatures, random, pulse)
 
     log_z_0 = softplus(a).sum() + len(c) * math.log(2)
     shares = normalised(log_weights)
@@ -84,18 +98,45 @@ def log_odds(rows: Floats) -> Floats:
 
 
 def _walk(
-    W: Floats, b: Floats, c: Floats, a: Floats, n_chains: int, n_temperatures: int, rng: np.random.Generator
+    W: Floats,
+    b: Floats,
+    c: Floats,
+    a: Floats,
+    n_chains: int,
+    n_temperatures: int,
+    rng: np.random.Generator,
+    pulse: Callable[[], object],
 ) -> tuple[Floats, Floats]:
     """Each chain's last state and its log-weight. Only the weights need double precision."""
-    W, b, c, a = (array.astype(np.float32) for array in (W, b, c, a))
-    betas = np.linspace(0, 1, n_temperatures).tolist()
-    v = draw(sigmoid_in_place(np.tile(a, (n_chains, 1))), rng)
-    log_weights = np.zeros(n_chains)
-    for before, beta in pairwise(betas):
-        x = c + v @ W
-        log_weights += (beta - before) * (v @ (b - a)) + (softplus(beta * x) - softplus(before * x)).sum(
-            axis=1
-        )
-        h = draw(sigmoid_in_place(beta * x), rng)
-        v = draw(sigmoid_in_place(h @ (beta * W.T) + (beta * b + (1 - beta) * a)), rng)
-    return v, log_weights
+    theta, base = theta_of(W, b - a, c).astype(np.float32), np.append(a, 0).astype(np.float32)
+    v, log_weights = with_on_unit(rng.random((n_chains, len(a))) < sigmoid(a)), np.zeros(n_chains)
+    betas, noise = np.linspace(0, 1, n_temperatures), new_noise(rng)
+    at_once = math.ceil(_DRAWS_AT_ONCE / (n_chains * sum(W.shape)))
+    for first in range(0, n_temperatures - 1, at_once):
+        if first:
+            pulse()
+        v = _cool(theta, base, betas[first : first + at_once + 1], v, log_weights, noise)
+    return v[:, :-1], log_weights
+
+
+@kernel
+def _cool(theta: Floats, a: Floats, betas: Floats, v: Floats, log_weights: Floats, noise: Ints) -> Floats:
+    """Take the chains from the first ``beta`` to the last. ``theta`` holds ``b - a`` in place of ``b``."""
+    n_chains, n_hidden = len(v), theta.shape[1] - 1
+    x_before, x_now = np.empty((n_chains, n_hidden)), np.empty((n_chains, n_hidden))
+    for t in range(1, len(betas)):
+        before, beta = betas[t - 1], betas[t]
+        x = product(v, theta)  # c + W'v, and last (b - a)'v
+        for chain in range(n_chains):
+            for j in range(n_hidden):
+                x_before[chain, j], x_now[chain, j] = before * x[chain, j], beta * x[chain, j]
+                x[chain, j] *= np.float32(beta)
+        sums_before, sums_now = softplus_sums(x_before), softplus_sums(x_now)
+        for chain in range(n_chains):
+            log_weights[chain] += (beta - before) * x[chain, -1] + sums_now[chain] - sums_before[chain]
+        y = product(draw(probabilities(x), noise), theta.T)  # b - a + Wh
+        for chain in range(n_chains):
+            for i in range(len(a)):
+                y[chain, i] = a[i] + np.float32(beta) * y[chain, i]
+        v = draw(probabilities(y), noise)
+    return v

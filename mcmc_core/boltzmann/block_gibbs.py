@@ -13,7 +13,10 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats
 from mcmc_core.boltzmann import enumeration, units
+from mcmc_core.boltzmann.products import product
 from mcmc_core.boltzmann.rbm import RBM
+from mcmc_core.boltzmann.units import chance
+from mcmc_core.compiled import kernel
 from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed, streams
@@ -120,17 +123,29 @@ def block_gibbs_sample(
         raise InputError(f"start has {len(first)} rows. Give one, or one for each of the {n_chains} chains.")
     first = np.broadcast_to(first, (n_chains, model.n_visible))
 
-    u_h = hidden_rng.random((n_steps, n_chains, model.n_hidden))
-    u_v = visible_rng.random((n_steps, n_chains, model.n_visible))
-    p_h, p_v = np.empty_like(u_h), np.empty_like(u_v)
-    v = first
+    # A clamped unit gets a bias so large that its probability is exactly its value.
+    b = np.where(held, np.where(first == 1, np.inf, -np.inf), model.b)
+    c = np.tile(model.c, (n_chains, 1))
+    # These start as uniform numbers, which draw_layer replaces.
+    p_h, p_v = hidden_rng.random((n_steps, *c.shape)), visible_rng.random((n_steps, *b.shape))
+    h, v = np.empty(p_h.shape, bool), np.empty(p_v.shape, bool)
+    up, down, visible = model.W.copy(), model.W.T.copy(), first.copy()
     for t in range(n_steps):
-        p_h[t] = units.sigmoid_in_place(model.c + v @ model.W)
-        h = u_h[t] < p_h[t]
-        p_v[t] = np.where(held, first, units.sigmoid_in_place(model.b + h @ model.W.T))
-        v = u_v[t] < p_v[t]
-    p_h, u_h, p_v, u_v = (array.swapaxes(0, 1) for array in (p_h, u_h, p_v, u_v))
-    return BlockGibbsRun(model, first, held, p_h, u_h < p_h, p_v, u_v < p_v)
+        hidden = draw_layer(product(visible, up), c, p_h[t], h[t])
+        visible = draw_layer(product(hidden, down), b, p_v[t], v[t])
+    by_chain: list[np.ndarray] = [array.swapaxes(0, 1) for array in (p_h, h, p_v, v)]
+    return BlockGibbsRun(model, first, held, *by_chain)
+
+
+@kernel
+def draw_layer(inputs: Floats, biases: Floats, uniforms: Floats, on: Bools) -> Floats:
+    """Switch each unit on if ``u < p``. Each ``p`` takes the place of its ``u``, each state of its input."""
+    x, bias, u, is_on = inputs.flat, biases.flat, uniforms.flat, on.flat
+    for i in range(inputs.size):
+        p = chance(float(x[i] + bias[i]))
+        x[i] = is_on[i] = u[i] < p
+        u[i] = p
+    return inputs
 
 
 def exact_marginals(

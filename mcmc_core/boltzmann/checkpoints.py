@@ -1,15 +1,16 @@
 """Measuring an RBM in the course of its training."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
-from mcmc_core.boltzmann.annealing import default_temperatures
-from mcmc_core.boltzmann.enumeration import MAX_EXACT_UNITS, exact_work
-from mcmc_core.boltzmann.rbm import RBM
+from mcmc_core.boltzmann.annealing import anneal, default_temperatures
+from mcmc_core.boltzmann.enumeration import MAX_EXACT_UNITS, exact_work, log_partition
+from mcmc_core.boltzmann.rbm import RBM, free_energies, squared_error
 from mcmc_core.boltzmann.recipe import CALL_COST, EXACT_TERM_COST, MAX_TRAINING_WORK, UNIT_COST
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
@@ -20,6 +21,7 @@ _CHECKPOINTS = range(4, 41)  # by default, as many of these as fit into the work
 _DEFAULT_WORK = 6e10
 _AIS_CHAINS = 100
 _QUICK_AIS = 10  # before the last checkpoint, annealing uses so many times fewer temperatures
+_CELLS_AT_ONCE = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +77,25 @@ def checkpoint_updates(
     return {round(n_updates * (i / n_checkpoints) ** 2) for i in range(n_checkpoints + 1)}
 
 
-def log_partition_estimate(model: RBM, rows: Floats, last: bool, rng: np.random.Generator) -> Estimate:
+def fit_of(model: RBM, rows: Floats, pulse: Callable[[], object]) -> tuple[float, float]:
+    """The mean free energy and the reconstruction error of checked rows. A long table calls ``pulse``."""
+    at_once, free_energy, error = _CELLS_AT_ONCE // (model.n_visible + model.n_hidden), 0.0, 0.0
+    for first in range(0, len(rows), at_once):
+        if first:
+            pulse()
+        free_energy += free_energies(model, rows[first : first + at_once]).sum()
+        error += squared_error(model, rows[first : first + at_once])
+    return float(free_energy) / len(rows), error / rows.size
+
+
+def log_partition_estimate(
+    model: RBM, rows: Floats, last: bool, rng: np.random.Generator, pulse: Callable[[], object]
+) -> Estimate:
     """``ln Z``: exact if that can be had, and otherwise by annealed importance sampling."""
     if model.is_tractable:
-        return Estimate(model.log_partition(), 0.0)
+        return Estimate(log_partition(model.W, model.b, model.c, pulse), 0.0)
     n_temperatures = _temperatures(model.n_visible + model.n_hidden, last)
-    return model.ais_log_partition(n_chains=_AIS_CHAINS, n_temperatures=n_temperatures, rows=rows, rng=rng)
+    return anneal(model.W, model.b, model.c, _AIS_CHAINS, n_temperatures, rows, rng, pulse)
 
 
 def _temperatures(n_units: int, last: bool) -> int:

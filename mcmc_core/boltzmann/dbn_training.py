@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,7 @@ def train_dbn(
         checks.count("A layer's size", n, high=MAX_HIDDEN) for n in checks.finite_array("layers", layers, 1)
     ]
     checks.count("The number of layers", len(sizes), 2, MAX_LAYERS)
+    checks.function("progress", progress, optional=True)
     widths = [pixels.shape[1], *sizes[:-2], sizes[-2] + n_classes * LABEL_COPIES]
     shapes = [(len(pixels), n_visible, n_hidden) for n_visible, n_hidden in zip(widths, sizes, strict=True)]
     recipes = [make_recipe(*shape, **_DEFAULTS | settings) for shape in shapes]
@@ -87,8 +89,8 @@ def train_dbn(
 
 
 def _snapshot(rbm: RBM, data: Floats, pixels: Floats, layer: int, epoch: float) -> Snapshot:
-    inputs = rbm.W.T @ data.T
+    inputs = rbm.W.T.astype(np.float32) @ data.T.astype(np.float32)
     n = min(_N_FAVOURITES, len(data))
-    favourites = np.argpartition(-inputs, n - 1, axis=1)[:, :n]
+    favourites = np.argpartition(inputs, -n, axis=1)[:, -n:]
     error = rbm.reconstruction_error(data[:: max(1, len(data) // _N_MEASURED)])
-    return Snapshot(layer, epoch, error, np.array([pixels[rows].mean(axis=0) for rows in favourites]))
+    return Snapshot(layer, epoch, error, reduce(np.add, (pixels[rows] for rows in favourites.T)) / n)

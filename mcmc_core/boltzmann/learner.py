@@ -1,14 +1,4 @@
-"""One step of learning in an RBM: the Markov chain inside it, and the change that it makes.
-
-    d ln P / d w_ij = <v_i P(h_j = 1 | v)>_data - <v_i h_j>_model
-
-The first, *positive* term is a mean over a batch of rows. The second, *negative* term is what the methods
-differ in. Contrastive divergence (Hinton 2002) takes it from ``k`` block Gibbs steps that start at the batch;
-persistent CD (Tieleman 2008) from chains that are kept between updates; the exact gradient from a sum.
-
-A bias is a weight to a unit that is always on. So each layer gets such a unit at its end, and one matrix
-``theta = [[W, b], [c', 0]]`` holds every parameter.
-"""
+"""An RBM while it learns, and the record of one of its updates. The rule itself is in ``updates``."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,13 +7,15 @@ import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.boltzmann import enumeration
+from mcmc_core.boltzmann.layers import block_step, new_noise, parts_of, theta_of, up
 from mcmc_core.boltzmann.rbm import RBM
 from mcmc_core.boltzmann.recipe import Recipe
-from mcmc_core.compiled import kernel
+from mcmc_core.boltzmann.updates import Stretch, Weights, contrastive_updates, exact_updates
 
 N_SHOWN = 12  # the rows and chains that a record keeps
 
 _STEPS_FOR_SHOW = 20
+_LARGE = 20_000  # weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,140 +60,79 @@ class LearningStep:
         return float(np.sum(used * exact)) / lengths if lengths else np.nan
 
 
-def with_on_unit(rows: Floats) -> Floats:
-    """The rows in single precision, each ending in a 1."""
-    extended = np.ones((len(rows), rows.shape[1] + 1), dtype=np.float32)
-    extended[:, :-1] = rows
-    return extended
-
-
 class Learner:
-    """The parameters and chains while they change. Call it under ``np.errstate(over="ignore")``."""
+    """The parameters and chains while they change. Rows and chains end in a unit that is always on."""
 
     def __init__(
         self, W: Floats, b: Floats, c: Floats, particles: Floats, recipe: Recipe, rng: np.random.Generator
     ) -> None:
-        self.theta = np.block([[W, b[:, None]], [c, 0]]).astype(np.float32)
-        self.velocity = np.zeros_like(self.theta)
+        self.theta = theta_of(W, b, c).astype(np.float32)
+        self.weights = Weights(self.theta, np.zeros_like(self.theta), recipe.momentum, recipe.weight_decay)
         self.recipe = recipe
         self.n_particles = len(particles)
-        self.bits = np.random.SFC64(rng.integers(2**63))
-        with np.errstate(over="ignore"):
-            self.v, self.p_h = particles, self.up(particles)  # where the last chains ended
+        self.noise = new_noise(rng)
+        self.v, self.p_h = particles, up(particles, self.theta)  # where the last chains ended
 
     def parameters(self) -> tuple[Floats, Floats, Floats]:
         """Copies of ``W``, ``b`` and ``c``."""
-        theta = self.theta.astype(np.float64)
-        return theta[:-1, :-1], theta[:-1, -1], theta[-1, :-1]
+        return parts_of(self.theta)
 
     def particles(self, n: int) -> Floats:
         """Where the first chains stand. The exact gradient needs none, so its chains run only for show."""
         if self.recipe.method == "exact":
-            with np.errstate(over="ignore"):
-                for _ in range(_STEPS_FOR_SHOW):
-                    self.v = self.draw(self.down(self.draw(self.up(self.v))))
+            self.p_h = up(self.v, self.theta)
+            for _ in range(_STEPS_FOR_SHOW):
+                _, _, self.v, self.p_h = block_step(self.p_h, self.theta, self.noise)
         return self.v[: min(n, self.n_particles), :-1].astype(np.float64)
 
-    def up(self, v: Floats) -> Floats:
-        """``P(h = 1 | v)``."""
-        return _probabilities(v.dot(self.theta))
-
-    def down(self, h: Floats) -> Floats:
-        """``P(v = 1 | h)``."""
-        return _probabilities(h.dot(self.theta.T))
-
-    def draw(self, p: Floats) -> Floats:
-        """Switch each unit on with probability ``p``. One 64-bit random number serves two units."""
-        on = np.empty_like(p)
-        _compare(self.bits.random_raw((p.size + 1) // 2).view(np.uint32), p, on)
-        return on
-
-    def update(self, batch: Floats, k: int, rate: float, chain: list[Floats] | None = None) -> None:
-        """Move the parameters one step. A ``chain`` list receives v0, p(h0), h0, p(v1), v1, p(h1) and on."""
-        p_data = self.up(batch)
-        step: Floats
+    def update(self, rows: Floats, stretch: Stretch) -> None:
+        """Move the parameters one step for each batch of the stretch."""
         if self.recipe.method == "exact":
-            step = (batch.T @ p_data / len(batch) - self.exact_negative()) * rate
+            exact_updates(self.weights, rows, stretch)
         else:
-            v, p_h = (self.v, self.p_h) if self.recipe.method == "pcd" else (batch, p_data)
-            if chain is not None:
-                chain += [v, p_h]
-            for _ in range(k):
-                h = self.draw(p_h)
-                p_v = self.down(h)
-                v = self.draw(p_v)
-                p_h = self.up(v)
-                if chain is not None:
-                    chain += [h, p_v, v, p_h]
-            self.v, self.p_h = v, p_h
-            # rate * (positive - negative), as a single product
-            signed = np.concatenate([p_data * (rate / len(batch)), p_h * (-rate / len(v))])
-            step = np.concatenate([batch, v]).T.dot(signed)
-        if self.recipe.weight_decay:
-            step[:-1, :-1] -= rate * self.recipe.weight_decay * self.theta[:-1, :-1]
-        if self.recipe.momentum:
-            self.velocity *= self.recipe.momentum
-            self.velocity += step
-            step = self.velocity
-        self.theta += step
+            # A large model's time goes into its products, and from Python those can skip the zeros.
+            loop = contrastive_updates.py_func if self.theta.size >= _LARGE else contrastive_updates  # type: ignore[attr-defined]
+            self.v, self.p_h = loop(
+                self.weights, rows, stretch, self.recipe.method == "pcd", self.v, self.p_h, self.noise
+            )
 
-    def exact_negative(self) -> Floats:
-        """``<v h'>`` under the model, laid out like ``theta``."""
-        vh, v, h = enumeration.model_means(*self.parameters())
-        negative = np.ones_like(self.theta)
-        negative[:-1, :-1], negative[:-1, -1], negative[-1, :-1] = vh, v, h
-        return negative
-
-    def recorded_update(self, rows: Floats, batch: Ints, k: int, rate: float, update: int) -> LearningStep:
-        """The same ``update`` on ``rows[batch]``, with everything that went into it."""
-        before, p_data = self.theta.copy(), self.up(rows[batch])
-        model = RBM(*self.parameters())
-        carried = self.recipe.momentum * self.velocity - rate * self.recipe.weight_decay * before
-        exact = self.exact_negative() if self.recipe.method == "exact" else None
-        chain: list[Floats] = []
-        self.update(rows[batch], k, rate, chain)
+    def recorded_update(self, rows: Floats, single: Stretch, update: int) -> LearningStep:
+        """The same for a stretch of one update, with everything that went into it."""
+        batch, rate, before = rows[single.order], float(single.rates[0]), self.theta.copy()
+        model, p_data = RBM(*self.parameters()), up(batch, before)
+        carried = self.recipe.momentum * self.weights.velocity - rate * self.recipe.weight_decay * before
+        chain = self._chain_to_come(batch, p_data, single.ks[0])
+        self.update(rows, single)
+        if self.recipe.method == "exact":
+            negative = enumeration.model_means(model.W, model.b, model.c)[0]
+        else:
+            negative = (self.v.T @ self.p_h / len(self.v))[:-1, :-1]
         v, p_h, h, p_v = (np.array([layer[:N_SHOWN, :-1] for layer in chain[first::4]]) for first in range(4))
         return LearningStep(
             update=update,
             epoch=update // self.recipe.n_batches + 1,
             rate=rate,
-            batch=batch,
+            batch=single.order,
             p_data=p_data[:N_SHOWN, :-1],
             v=v,
             p_h=p_h,
             h=h,
             p_v=p_v,
             model=model,
-            positive=(rows[batch].T @ p_data / len(batch))[:-1, :-1],
-            negative=(self.v.T @ self.p_h / len(self.v) if exact is None else exact)[:-1, :-1],
+            positive=(batch.T @ p_data / len(batch))[:-1, :-1],
+            negative=negative,
             carried=carried[:-1, :-1],
             change=(self.theta - before)[:-1, :-1],
         )
 
-
-def _probabilities(inputs: Floats) -> Floats:
-    """The sigmoid, in place. Where ``exp`` overflows, the result is rightly 1."""
-    _from_odds(np.exp(inputs, out=inputs))
-    return inputs
-
-
-# A batch is small, so NumPy's cost per call would exceed the arithmetic. These kernels each replace several.
-
-
-@kernel
-def _from_odds(odds: Floats) -> None:
-    """Turn odds into probabilities, and hold the last unit on."""
-    one = np.float32(1)
-    for row in range(odds.shape[0]):
-        for unit in range(odds.shape[1]):
-            odds[row, unit] = one - one / (one + odds[row, unit])
-        odds[row, -1] = one
-
-
-@kernel
-def _compare(bits: Ints, p: Floats, on: Floats) -> None:
-    """``u < p``, where ``u`` takes as many random bits as single precision holds."""
-    for row in range(p.shape[0]):
-        for unit in range(p.shape[1]):
-            u = np.float32(np.int32(bits[np.uint64(row * p.shape[1] + unit)] >> 8)) * np.float32(2.0**-24)
-            on[row, unit] = u < p[row, unit]
+    def _chain_to_come(self, batch: Floats, p_data: Floats, k: int) -> list[Floats]:
+        """The next update's v0, p(h0), h0, p(v1), v1, p(h1) and on, from a copy of its random bits."""
+        if self.recipe.method == "exact":
+            return []
+        chain, noise = (
+            [self.v, self.p_h] if self.recipe.method == "pcd" else [batch, p_data],
+            self.noise.copy(),
+        )
+        for _ in range(k):
+            chain += block_step(chain[-1], self.theta, noise)
+        return chain

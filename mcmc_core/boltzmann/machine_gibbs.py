@@ -16,6 +16,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.boltzmann import units
 from mcmc_core.boltzmann.machine import BoltzmannMachine, Clamps, checked_temperature
+from mcmc_core.boltzmann.units import chance
 from mcmc_core.chains import Chains
 from mcmc_core.compiled import kernel
 from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
@@ -40,9 +41,20 @@ class BoltzmannRun(Chains):
     free: Ints  # the units that a sweep visits, in order
     starts: Floats  # (chain, unit)
     temperatures: Floats  # (sweep,)
-    inputs: Floats  # sum_j w_ij x_j + theta_i
-    p_on: Floats
     u: Floats  # the unit comes on if u < p_on
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """``sum_j w_ij x_j + theta_i`` at each update."""
+        after = self.state_numbers[..., None]
+        before = np.concatenate([units.numbers_of(self.starts)[:, None, None], after[:, :-1]], axis=1)
+        waiting = 2 ** (self.dim - self.free) - 1  # the bits of the units that the sweep has yet to visit
+        seen = before if self.synchronous else (before & waiting) | (after & ~waiting)
+        return input_table(self.machine.W, self.machine.theta, self.machine.states)[self.free, seen]
+
+    @cached_property
+    def p_on(self) -> Floats:
+        return units.sigmoid(self.inputs / self.temperatures[:, None])
 
     @cached_property
     def state_numbers(self) -> Ints:
@@ -128,7 +140,7 @@ def boltzmann_gibbs(
     temperatures = np.full(n_sweeps, checked_temperature(temperature))
     if cool_to is not None:
         temperatures = np.geomspace(checked_temperature(cool_to), temperature, n_sweeps)[::-1].copy()
-    synchronous = checks.one_of("synchronous", synchronous, (False, True))
+    synchronous = checks.flag("synchronous", synchronous)
     held, values = machine.clamps(clamped)
     free = np.flatnonzero(~held)
     if not free.size:
@@ -139,10 +151,14 @@ def boltzmann_gibbs(
     if start is not None:
         starts[:] = units.mask("start", start, machine.n_units)
     starts = np.where(held, values, starts)
-    u = np.array([random.random((n_sweeps, len(free))) for random in randoms])
-    draws, inputs, p_on = run_chains(machine.W, machine.theta, starts, free, temperatures, u, synchronous)
+    u = np.empty((n_chains, n_sweeps, len(free)))
+    for random, uniforms in zip(randoms, u, strict=True):
+        random.random(out=uniforms)
+    numbers = run_chains(
+        machine.W, machine.theta, machine.states, units.numbers_of(starts), free, temperatures, u, synchronous
+    )
     return BoltzmannRun(
-        draws=draws,
+        draws=machine.states.take(numbers, axis=0),
         names=tuple(f"x{i + 1}" for i in range(machine.n_units)),
         machine=machine,
         clamped={int(i): int(values[i]) for i in np.flatnonzero(held)},
@@ -150,48 +166,63 @@ def boltzmann_gibbs(
         free=free,
         starts=starts,
         temperatures=temperatures,
-        inputs=inputs,
-        p_on=p_on,
         u=u,
     )
 
 
+def input_table(W: Floats, theta: Floats, states: Floats) -> Floats:
+    """``sum_j w_ij x_j + theta_i`` as (unit, state). So few units have few enough states to list."""
+    inputs = W @ states.T
+    inputs += theta[:, None]
+    return inputs
+
+
 def run_chains(
-    W: Floats, theta: Floats, starts: Floats, free: Ints, temperatures: Floats, u: Floats, synchronous: bool
-) -> tuple[Floats, Floats, Floats]:
-    """The states after each sweep, and each update's input and probability."""
-    draws = np.empty((*u.shape[:2], len(theta)))
-    inputs, p_on = np.empty_like(u), np.empty_like(u)
-    sweeps(W.copy(), theta.copy(), starts.copy(), free, temperatures, u, synchronous, draws, inputs, p_on)
-    return draws, inputs, p_on
-
-
-@kernel
-def sweeps(
     W: Floats,
     theta: Floats,
     states: Floats,
+    starts: Ints,
     free: Ints,
     temperatures: Floats,
     u: Floats,
     synchronous: bool,
-    draws: Floats,
-    inputs: Floats,
-    p_on: Floats,
+) -> Ints:
+    """Each chain's state after each sweep, by its number. At one temperature, ``p`` is listed too."""
+    is_steady = bool((temperatures == temperatures[0]).all())
+    if is_steady:
+        table = units.sigmoid_in_place(input_table(W / temperatures[0], theta / temperatures[0], states))
+    else:
+        table = input_table(W, theta, states)
+    numbers = np.empty(u.shape[:2], np.int64)
+    sweeps(table, is_steady, starts.copy(), free, temperatures, u, synchronous, numbers)
+    return numbers
+
+
+@kernel
+def sweeps(
+    table: Floats,  # (unit, state): P(x_i = 1 | the rest) if is_steady, and otherwise the unit's input
+    is_steady: bool,
+    x: Ints,  # each chain's state, as a number whose binary digits are the units
+    free: Ints,
+    temperatures: Floats,
+    u: Floats,
+    synchronous: bool,
+    numbers: Ints,
 ) -> None:
-    for chain in range(len(states)):
-        x = states[chain]
-        for sweep in range(len(temperatures)):
-            for turn, i in enumerate(free):
-                a = theta[i]
-                for j in range(len(x)):
-                    a += W[i, j] * x[j]
-                p = 1 / (1 + np.exp(-a / temperatures[sweep]))
-                if not synchronous:
-                    x[i] = u[chain, sweep, turn] < p
-                inputs[chain, sweep, turn], p_on[chain, sweep, turn] = a, p
-            if synchronous:  # the mistake: no unit saw another's new value
-                for turn, i in enumerate(free):
-                    x[i] = u[chain, sweep, turn] < p_on[chain, sweep, turn]
-            for j in range(len(x)):
-                draws[chain, sweep, j] = x[j]
+    p = np.empty(len(x))
+    for sweep in range(len(temperatures)):
+        for chain in range(len(x)):
+            numbers[chain, sweep] = x[chain]
+        seen = numbers[:, sweep] if synchronous else x  # the mistake: no unit sees another's new value
+        for turn, i in enumerate(free):
+            digit = 1 << (len(table) - 1 - i)
+            if not is_steady:
+                for chain in range(len(x)):
+                    p[chain] = table[i, seen[chain]]
+                for chain in range(len(x)):
+                    p[chain] = chance(p[chain] * (1 / temperatures[sweep]))
+            for chain in range(len(x)):
+                is_on = u[chain, sweep, turn] < (table[i, seen[chain]] if is_steady else p[chain])
+                x[chain] = x[chain] & ~digit | digit * is_on
+        for chain in range(len(x)):
+            numbers[chain, sweep] = x[chain]

@@ -83,7 +83,8 @@ def train_boltzmann(
             f"has 2 to {MAX_UNITS}. Change the number of columns or hidden units, or train an RBM."
         )
     n_epochs = checks.count("n_epochs", n_epochs, high=MAX_MACHINE_EPOCHS)
-    sampled = checks.one_of("sampled", sampled, (False, True))
+    sampled = checks.flag("sampled", sampled)
+    checks.function("progress", progress, optional=True)
     rate = (2.0 if sampled else 0.3) if rate is None else checks.positive("rate", rate, MAX_RATE)
     random = generator(rng)
 
@@ -92,7 +93,7 @@ def train_boltzmann(
     parameters = np.triu(random.normal(0, _HIDDEN_SD, (n_units, n_units)), 1)
     parameters[:, :n_visible] = 0
     parameters += parameters.T
-    chains = units.draw(np.full((N_LEARNING_CHAINS, n_units), 0.5), random)
+    chains = units.numbers_of(units.draw(np.full((N_LEARNING_CHAINS, n_units), 0.5), random))
     velocity = np.zeros_like(parameters)
     history = []
     for epoch in range(n_epochs + 1):
@@ -103,8 +104,10 @@ def train_boltzmann(
         positive = (states.T * p_data) @ states
         if sampled:
             u = random.random((N_LEARNING_CHAINS, _SWEEPS, n_units))
-            chains = run_chains(W, theta, chains, np.arange(n_units), np.ones(_SWEEPS), u, False)[0][:, -1]
-            negative = chains.T @ chains / len(chains)
+            chains = run_chains(W, theta, states, chains, np.arange(n_units), np.ones(_SWEEPS), u, False)[
+                :, -1
+            ]
+            negative = states[chains].T @ states[chains] / len(chains)
             velocity = rate * (1 - epoch / n_epochs) * (positive - negative)
         else:
             negative = (states.T * p_model) @ states

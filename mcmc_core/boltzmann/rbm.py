@@ -61,8 +61,8 @@ class RBM:
             )
         self.n_visible = checks.count("The number of visible units", len(self.b), high=MAX_VISIBLE)
         self.n_hidden = checks.count("The number of hidden units", len(self.c), high=MAX_HIDDEN)
-        self.names = None if names is None else _names(names, self.n_visible)
-        self.image_shape = None if image_shape is None else _image_shape(image_shape, self.n_visible)
+        self.names = None if names is None else checked_names("names", names, self.n_visible, MAX_NAME_LENGTH)
+        self.image_shape = None if image_shape is None else checked_image_shape(image_shape, self.n_visible)
 
     def __repr__(self) -> str:
         return f"RBM({self.n_visible} visible, {self.n_hidden} hidden)"
@@ -92,14 +92,12 @@ class RBM:
 
     def free_energy(self, v: ArrayLike) -> Floats:
         """``F(v) = -b'v - sum_j softplus(c_j + (W'v)_j)``, so that ``P(v) = exp(-F(v)) / Z``."""
-        v = units.binary("v", v, self.n_visible)
-        return -v @ self.b - units.softplus(self.c + v @ self.W).sum(axis=-1)
+        return free_energies(self, units.binary("v", v, self.n_visible))
 
     def reconstruction_error(self, rows: ArrayLike) -> float:
         """The mean squared error of a pass up and down. It says little about the likelihood."""
         v = units.activities("rows", rows, self.n_visible)
-        h = units.sigmoid_in_place(self.c + v @ self.W)
-        return float(np.mean((v - units.sigmoid_in_place(self.b + h @ self.W.T)) ** 2))
+        return squared_error(self, v) / v.size
 
     @property
     def is_tractable(self) -> bool:
@@ -142,13 +140,30 @@ class RBM:
         return anneal(self.W, self.b, self.c, n_chains, n_temperatures, data, rng)
 
 
-def _names(names: Sequence[str], n_visible: int) -> tuple[str, ...]:
-    if isinstance(names, str) or not hasattr(names, "__len__") or len(names) != n_visible:
-        raise InputError(f"names must be a list of {n_visible} names, one for each visible unit.")
-    return tuple(str(name)[:MAX_NAME_LENGTH] for name in names)
+def free_energies(model: RBM, v: Floats) -> Floats:
+    """``RBM.free_energy`` for rows that are already checked."""
+    inputs = np.atleast_2d(model.c + v @ model.W)
+    return -(v @ model.b) - units.softplus_sums(inputs).reshape(v.shape[:-1])
 
 
-def _image_shape(shape: tuple[int, int], n_visible: int) -> tuple[int, int]:
+def squared_error(model: RBM, v: Floats) -> float:
+    """Summed over checked rows, after a pass up and down."""
+    h = units.sigmoid_in_place(model.c + v @ model.W)
+    gaps = h @ model.W.T
+    gaps += model.b
+    units.sigmoid_in_place(gaps)
+    gaps -= v
+    return float(np.vdot(gaps, gaps))
+
+
+def checked_names(what: str, names: Sequence[str], n: int, longest: int | None = None) -> tuple[str, ...]:
+    entries = checks.sequence(what, names, n)
+    if len(entries) != n:
+        raise InputError(f"{what} must be a list of {n:,} names, not of {len(entries):,}.")
+    return tuple(str(name)[:longest] for name in entries)
+
+
+def checked_image_shape(shape: tuple[int, int], n_visible: int) -> tuple[int, int]:
     sides = [
         checks.count("A side of the image", side) for side in checks.finite_array("image_shape", shape, 1)
     ]

@@ -105,7 +105,7 @@ def make_recipe(
         n_batches=n_batches,
         n_chains=checks.count("n_chains", n_chains, high=MAX_BATCH),
         rate=checks.positive("rate", default_rate(n_visible, n_hidden) if rate is None else rate, MAX_RATE),
-        decay=checks.one_of("decay", decay, (True, False)),
+        decay=checks.flag("decay", decay),
         momentum=checks.real("momentum", momentum, 0, MAX_MOMENTUM),
         weight_decay=checks.real("weight_decay", weight_decay, 0, MAX_WEIGHT_DECAY),
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,13 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.boltzmann import units
 from mcmc_core.boltzmann.annealing import AnnealedEstimate, log_odds
-from mcmc_core.boltzmann.checkpoints import Checkpoint, checkpoint_updates, log_partition_estimate
-from mcmc_core.boltzmann.learner import Learner, LearningStep, with_on_unit
+from mcmc_core.boltzmann.checkpoints import Checkpoint, checkpoint_updates, fit_of, log_partition_estimate
+from mcmc_core.boltzmann.layers import with_on_unit
+from mcmc_core.boltzmann.learner import Learner, LearningStep
 from mcmc_core.boltzmann.likelihood import best_log_likelihood, independent_log_likelihood
 from mcmc_core.boltzmann.rbm import MAX_HIDDEN, MAX_VISIBLE, RBM
 from mcmc_core.boltzmann.recipe import Recipe, make_recipe
+from mcmc_core.boltzmann.updates import Stretch
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed, streams
 
@@ -125,6 +128,7 @@ def train_rbm(
     n_visible = checks.count("The number of columns", data.shape[1], high=MAX_VISIBLE)
     n_hidden = checks.count("n_hidden", n_hidden, high=MAX_HIDDEN)
     unseen = None if held_out is None else units.binary_rows("held_out", held_out, n_visible)
+    checks.function("progress", progress, optional=True)
     recipe = make_recipe(len(data), n_visible, n_hidden, **settings)
     n_rows = len(data) + (0 if unseen is None else len(unseen))
     measured = checkpoint_updates(n_checkpoints, recipe.n_updates, n_rows, (n_visible, n_hidden))
@@ -133,9 +137,14 @@ def train_rbm(
     checkpoints: list[Checkpoint] = []
     steps: list[LearningStep] = []
 
+    def report() -> None:
+        if progress is not None:
+            progress(done / recipe.n_updates, tuple(checkpoints))
+
     for done, learner in learn(data, n_hidden, recipe, training_rng, measured, steps):
         if done in measured:
             model, particles = RBM(*learner.parameters(), **about), learner.particles(N_PARTICLES_SHOWN)
+            free_energy, error = fit_of(model, data, report)
             checkpoints.append(
                 Checkpoint(
                     update=done,
@@ -144,17 +153,16 @@ def train_rbm(
                     k=recipe.k_at(max(done - 1, 0)),
                     model=model,
                     particles=particles,
-                    log_z=log_partition_estimate(model, data, done == recipe.n_updates, measuring_rng),
-                    free_energy=float(model.free_energy(data).mean()),
-                    held_out_free_energy=math.nan
-                    if unseen is None
-                    else float(model.free_energy(unseen).mean()),
+                    log_z=log_partition_estimate(
+                        model, data, done == recipe.n_updates, measuring_rng, report
+                    ),
+                    free_energy=free_energy,
+                    held_out_free_energy=math.nan if unseen is None else fit_of(model, unseen, report)[0],
                     particle_free_energy=float(model.free_energy(learner.v[:, :-1]).mean()),
-                    reconstruction_error=model.reconstruction_error(data),
+                    reconstruction_error=error,
                 )
             )
-        if progress is not None:
-            progress(done / recipe.n_updates, tuple(checkpoints))
+        report()
     model = checkpoints[-1].model if checkpoints else RBM(*learner.parameters(), **about)
     return RBMTraining(model, recipe, data, unseen, tuple(checkpoints), tuple(steps))
 
@@ -178,23 +186,26 @@ def learn(
     W, b, c = rng.normal(0, _INITIAL_SD, (n_visible, n_hidden)), log_odds(data), np.zeros(n_hidden)
     learner = Learner(W, b, c, rows[np.resize(rng.permutation(n_rows), n_particles)].round(), recipe, rng)
     batches = _batches(n_rows, recipe.n_batches, rng)
-    watched = {int(share * recipe.n_updates) for share in WATCHED}
+    watched = set() if steps is None else {int(share * recipe.n_updates) for share in WATCHED}
     n_reports = math.ceil(recipe.work(n_rows, n_visible, n_hidden) / _WORK_BETWEEN_REPORTS)
     reports = {recipe.n_updates * (i + 1) // n_reports for i in range(n_reports)}
 
     done = 0
-    for pause in sorted(pauses | reports):
-        with np.errstate(over="ignore", invalid="ignore"):
-            for update in range(done, pause):
-                batch, k, rate = next(batches), recipe.k_at(update), recipe.rate_at(update)
-                if update in watched and steps is not None:
-                    _check_weights(learner, update)
-                    steps.append(learner.recorded_update(rows, batch, k, rate, update))
-                else:
-                    learner.update(rows.take(batch, axis=0), k, rate)
-        done = pause
-        _check_weights(learner, done)
+    for pause in sorted(pauses | reports | watched | {update + 1 for update in watched}):
+        if pause > done:
+            stretch = _stretch(recipe, range(done, pause), batches)
+            if done in watched and steps is not None:
+                steps.append(learner.recorded_update(rows, stretch, done))
+            else:
+                learner.update(rows, stretch)
+            _check_weights(learner, done := pause)
         yield done, learner
+
+
+def _stretch(recipe: Recipe, updates: range, batches: Iterator[Ints]) -> Stretch:
+    chosen = list(islice(batches, len(updates)))
+    ks, rates = (np.array([at(update) for update in updates]) for at in (recipe.k_at, recipe.rate_at))
+    return Stretch(np.concatenate(chosen), np.cumsum([0, *map(len, chosen)]), ks, rates)
 
 
 def _check_weights(learner: Learner, done: int) -> None:

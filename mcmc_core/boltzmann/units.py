@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 
 from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.compiled import jitable, kernel
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.exponential import exp
 
 MAX_WEIGHT = 10_000.0  # far past the point where every conditional is 0 or 1
 MAX_CELLS = 20_000_000  # rows times columns of a table
@@ -24,13 +26,36 @@ def softplus(a: Floats) -> Floats:
     return np.maximum(a, 0) + np.log1p(np.exp(-np.abs(a)))
 
 
+@kernel
+def softplus_sums(a: Floats) -> Floats:
+    """The sum of ``softplus`` along each row of at most 1,024 numbers, with one logarithm for a row."""
+    sums, factors = np.empty(len(a)), np.empty(a.shape[1])
+    for row in range(len(a)):
+        for j in range(len(factors)):
+            factors[j] = 1 + exp(-abs(a[row, j]))
+        positive, product = 0.0, 0.5  # as 1,024 factors of 2 would just overflow
+        for j in range(len(factors)):
+            positive, product = positive + max(a[row, j], 0.0), product * factors[j]
+        sums[row] = positive + math.log(product) + math.log(2)
+    return sums
+
+
+@jitable
+def chance(a: float) -> float:
+    """The sigmoid within 1e-16, which is as good for drawing a unit."""
+    return 1 - 1 / (1 + exp(a))
+
+
 def sigmoid_in_place(a: Floats) -> Floats:
-    """Overwrite ``a`` with its sigmoid. Several times faster, and as good for drawing a unit."""
-    a *= 0.5
-    np.tanh(a, out=a)
-    a *= 0.5
-    a += 0.5
+    """Overwrite a C-ordered array with each number's ``chance``: several times faster than ``sigmoid``."""
+    _chances(a.reshape(-1, copy=False))
     return a
+
+
+@kernel
+def _chances(a: Floats) -> None:
+    for i in range(len(a)):
+        a[i] = chance(a[i])
 
 
 def draw(p: Floats, rng: np.random.Generator) -> Floats:
@@ -134,9 +159,7 @@ def mask(name: str, value: ArrayLike, n_units: int) -> Bools:
 
 
 def _table(name: str, value: ArrayLike, n_units: int | None) -> Floats:
-    if isinstance(value, np.ndarray) and value.size > MAX_CELLS:
-        raise InputError(f"{name} has {value.size:,} cells, and the limit is {MAX_CELLS:,}. Use fewer rows.")
-    array = checks.finite_array(name, value)
+    array = checks.finite_array(name, value, most=MAX_CELLS)
     if array.ndim not in (1, 2):
         raise InputError(f"{name} must be one row or a table of rows, but its shape is {array.shape}.")
     if n_units is not None and array.shape[-1] != n_units:

@@ -10,8 +10,8 @@ import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.boltzmann.rbm import RBM
-from mcmc_core.boltzmann.units import all_states
+from mcmc_core.boltzmann.rbm import RBM, checked_image_shape, checked_names
+from mcmc_core.boltzmann.units import all_states, binary_rows
 from mcmc_core.errors import InputError
 from mcmc_core.randomness import Seed, generator
 
@@ -39,6 +39,22 @@ class BinaryTable:
     image_shape: tuple[int, int] | None = None
     labels: Ints | None = None
     note: str = ""  # what was changed or left out when the table was read
+
+    def __post_init__(self) -> None:
+        checked: dict[str, Any] = {"rows": binary_rows("rows", self.rows)}
+        n_rows, n_columns = checked["rows"].shape
+        for field, n in (("names", n_columns), ("row_names", n_rows)):
+            if (names := getattr(self, field)) is not None:
+                checked[field] = checked_names(field, names, n)
+        if self.image_shape is not None:
+            checked["image_shape"] = checked_image_shape(self.image_shape, n_columns)
+        if self.labels is not None:
+            labels = checks.sequence("labels", self.labels, n_rows)
+            if len(labels) != n_rows or not all(map(np.isscalar, labels)):
+                raise InputError(f"labels must have one number or name for each of the {n_rows:,} rows.")
+            checked["labels"] = np.array(labels)
+        checks.text("note", self.note)
+        vars(self).update(checked)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.array(self.rows, dtype=dtype, copy=copy)

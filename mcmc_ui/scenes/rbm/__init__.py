@@ -3,7 +3,9 @@
 from typing import Any
 
 import mcmc_core as mc
-from mcmc_core.boltzmann.learner import Learner
+from mcmc_core.boltzmann.block_gibbs import draw_layer
+from mcmc_core.boltzmann.layers import block_step
+from mcmc_core.boltzmann.updates import climb, contrastive_updates
 from mcmc_ui.scenes.rbm import experts, extras, runs, sampling, slow_motion, training, uses
 from mcmc_ui.scenes.rbm.settings import PRESETS, RBMSettings
 from mcmc_ui.topic import Button, Topic, View
@@ -16,7 +18,7 @@ _CLEAR = Button("Clear my marks", {"known": "", "experts": ""}, when=lambda s: b
 _LEARNING: dict[str, Any] = {
     "preview": extras.preview,
     "interim": training.interim,
-    "source": [Learner.update],
+    "source": [contrastive_updates, block_step, climb],
 }
 _USING: dict[str, Any] = {
     "preview": extras.preview,
@@ -78,7 +80,7 @@ TOPIC = Topic(
             more=("known", *_TRAINING),
             diagnostics=extras.completion_diagnostics,
             on_pointer=sampling.mark,
-            source=[mc.block_gibbs_sample],
+            source=[mc.block_gibbs_sample, draw_layer],
             **_USING,
         ),
         View(
@@ -92,7 +94,7 @@ TOPIC = Topic(
             controls=(*_MODEL, "n_steps"),
             more=_TRAINING,
             diagnostics=extras.dream_diagnostics,
-            source=[mc.block_gibbs_sample],
+            source=[mc.block_gibbs_sample, draw_layer],
             **_USING,
         ),
         View(

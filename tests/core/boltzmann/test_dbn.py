@@ -11,7 +11,8 @@ ROWS, HELD_OUT = mc.binary_digits().split()
 
 @pytest.fixture(scope="module", params=[(64, 64), (64, 64, 64)], ids=["two layers", "three layers"])
 def training(request):
-    return mc.train_dbn(ROWS, ROWS.labels, request.param, rng=0)
+    # Twice as long a training dreams a little better, but its accuracy varies by 0.03 from seed to seed.
+    return mc.train_dbn(ROWS, ROWS.labels, request.param, n_epochs=60, rng=0)
 
 
 def test_it_reads_digits_that_it_has_not_seen(training):

@@ -3,6 +3,11 @@ import pytest
 from scipy.special import expit
 
 import mcmc_core as mc
+from mcmc_core.boltzmann.enumeration import exact_means
+from mcmc_core.boltzmann.layers import theta_of, with_on_unit
+from mcmc_core.boltzmann.learner import Learner
+from mcmc_core.boltzmann.recipe import make_recipe
+from mcmc_core.boltzmann.updates import Stretch
 
 MOVIES, BARS = mc.movie_table(), mc.bars_and_stripes()
 PLAIN = {"n_epochs": 10_000, "momentum": 0, "n_chains": 30}
@@ -84,16 +89,13 @@ def test_a_recorded_step_reproduces_the_real_change(method):
 
 
 def test_the_learners_chains_sample_the_model():
-    from mcmc_core.boltzmann.learner import Learner, with_on_unit
-    from mcmc_core.boltzmann.recipe import make_recipe
-
     rng = np.random.default_rng(0)
     W, b, c = rng.normal(size=(5, 3)), rng.normal(size=5), rng.normal(size=3)
     rows = with_on_unit(np.zeros((40_001, 5)))
     learner = Learner(W, b, c, rows, make_recipe(1, 5, 3), rng)
-    learner.update(rows[:1], k=30, rate=0.0)
+    learner.update(rows, Stretch(np.array([0]), np.array([0, 1]), ks=np.array([30]), rates=np.zeros(1)))
     sampled = learner.v.T @ learner.p_h / len(rows)
-    assert sampled == pytest.approx(learner.exact_negative(), abs=4 * 0.5 / 200)
+    assert sampled == pytest.approx(exact_means(theta_of(W, b, c)), abs=4 * 0.5 / 200)
 
 
 def test_the_growing_schedule():
@@ -135,6 +137,39 @@ def test_progress_sees_the_curves_and_can_stop_training():
     assert seen == sorted(seen)
     assert seen[0] == (0, 1)
     assert seen[-1][0] < 0.6
+
+
+@pytest.mark.parametrize("n_hidden", [20, 21])
+def test_a_long_measurement_reports_as_it_goes(n_hidden):
+    reports = []
+    rows = np.random.default_rng(0).random((4, 600)) < 0.5
+
+    def stop_in_the_first_measurement(share, checkpoints):
+        reports.append(checkpoints)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        mc.train_rbm(rows, n_hidden, n_epochs=1, progress=stop_in_the_first_measurement, rng=0)
+    assert reports == [()]
+
+
+def test_a_checkpoint_measures_a_long_table_whole():
+    rows = np.random.default_rng(0).random((2_000, 600)) < 0.3
+    last = mc.train_rbm(rows, 3, n_epochs=1, n_checkpoints=1, rng=0).checkpoints[-1]
+    W, b, c = last.model.W, last.model.b, last.model.c
+    assert last.free_energy == pytest.approx(np.mean(-(rows @ b) - np.logaddexp(0, c + rows @ W).sum(axis=1)))
+    assert last.reconstruction_error == pytest.approx(
+        np.mean((rows - expit(b + expit(c + rows @ W) @ W.T)) ** 2)
+    )
+
+
+def test_a_large_sparse_model_follows_the_same_rule():
+    rows = np.random.default_rng(0).random((24, 700)) < 0.1
+    run = mc.train_rbm(rows, 70, n_epochs=10, batch_size=12, n_chains=12, n_checkpoints=0, rng=0)
+    for step in run.steps:
+        positive = rows[step.batch].T @ step.model.p_hidden(rows[step.batch]) / 12
+        negative = step.v[-1].T @ step.model.p_hidden(step.v[-1]) / 12
+        assert step.change == pytest.approx(step.rate * (positive - negative) + step.carried, abs=1e-6)
 
 
 def test_divergence_is_a_message():
