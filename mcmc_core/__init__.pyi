@@ -87,9 +87,9 @@ from .metropolis.sampler import metropolis_hastings as metropolis_hastings
 from .metropolis.theory import long_run as long_run
 from .mixtures.alignment import confusion as confusion
 from .mixtures.alignment import label_accuracy as label_accuracy
-from .mixtures.conjugate import MixturePrior as MixturePrior
 from .mixtures.em import gmm_em as gmm_em
 from .mixtures.exact import gmm_exact as gmm_exact
+from .mixtures.prior import MixturePrior as MixturePrior
 from .mixtures.run import MixtureRun as MixtureRun
 from .mixtures.sampler import gmm_gibbs as gmm_gibbs
 from .mixtures.summary import co_clustering as co_clustering

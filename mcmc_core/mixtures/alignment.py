@@ -13,6 +13,7 @@ from scipy.optimize import linear_sum_assignment
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
 
 MAX_CLASSES = 100
@@ -28,9 +29,16 @@ def renamings(labellings: Ints, reference: Ints, n_components: int) -> Ints:
 
 def overlaps(labellings: Ints, reference: Ints, n_labels: int, n_classes: int) -> Ints:
     """How many points have each label and each class of the reference, as (labelling, label, class)."""
-    first_cell = reference.astype(np.intp) * n_labels
-    counts = [np.bincount(first_cell + labels, minlength=n_labels * n_classes) for labels in labellings]
-    return np.reshape(counts, (-1, n_classes, n_labels)).mT
+    counts = np.zeros((len(labellings), n_labels, n_classes), dtype=np.int64)
+    _count_pairs(np.require(labellings, np.int8, ["C", "W"]), reference.astype(np.int8), counts)
+    return counts
+
+
+@kernel
+def _count_pairs(labellings: Ints, reference: Ints, counts: Ints) -> None:
+    for row in range(len(labellings)):
+        for i in range(len(reference)):
+            counts[row, labellings[row, i], reference[i]] += 1
 
 
 def shares(labellings: Ints, names: Ints) -> Floats:

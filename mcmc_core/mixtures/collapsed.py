@@ -15,9 +15,11 @@ import math
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.compiled import inlined, kernel
-from mcmc_core.mixtures.conjugate import Belief, clusters, log_t_height
-from mcmc_core.mixtures.trace import Trace, draw_label
+from mcmc_core.compiled import inlined, jitable, kernel
+from mcmc_core.mixtures.clusters import Clusters, clusters
+from mcmc_core.mixtures.conjugate import Belief, log_t_height, updated
+from mcmc_core.mixtures.matrices import inverse_and_log_determinant
+from mcmc_core.mixtures.trace import Sweeps, Trace, draw_label, draw_uniforms, end_sweep
 
 
 def collapsed_chain(
@@ -28,21 +30,35 @@ def collapsed_chain(
     height = np.log(sizes + prior.alpha[0]) + log_t_height(
         prior.kappa[0] + sizes, prior.nu[0] + sizes, prior.dim
     )
-    seen = clusters(points, labels, prior.n_components)
-    for sweep in range(len(trace.labels)):
-        now = prior.given(seen)  # afresh in each sweep, so that rounding errors cannot build up
-        state = (seen.counts.astype(np.int64), now.m, np.linalg.inv(now.psi), np.linalg.slogdet(now.psi)[1])
-        u = uniform.random(len(points))
-        collapsed_sweep(
-            points, labels, u, prior.kappa[0], prior.nu[0], height, *state, trace.probabilities[sweep]
-        )
-        seen = clusters(points, labels, prior.n_components)
-        trace.record(sweep, labels, u, seen)
+    for _, record in trace.parts():
+        _sweeps(points, labels, clusters(points, labels, prior.n_components), prior, height, record, uniform)
     # The chain never needs the parameters, but a draw given each sweep's labels is one from their posterior.
-    trace.parameters = prior.given(trace.clusters).draw(gamma, normal)
+    trace.parameters = prior.given(trace.sweeps.clusters).draw(gamma, normal)
 
 
 @kernel
+def _sweeps(
+    points: Floats,
+    labels: Ints,
+    seen: Clusters,
+    prior: Belief,
+    height: Floats,
+    record: Sweeps,
+    rng: np.random.Generator,
+) -> None:
+    kappa0, nu0, n = prior.kappa[0], prior.nu[0], np.empty(len(seen.counts), np.int64)
+    for sweep in range(len(record.labels)):
+        now, u = updated(prior, seen), draw_uniforms(record, sweep, rng)
+        inverse, log_det = inverse_and_log_determinant(now.psi)
+        for k in range(len(n)):
+            n[k] = seen.counts[k]
+        collapsed_sweep(
+            points, labels, u, kappa0, nu0, height, n, now.m, inverse, log_det, record.probabilities[sweep]
+        )
+        seen = end_sweep(record, sweep, points, labels)
+
+
+@jitable
 def collapsed_sweep(
     points: Floats,
     labels: Ints,
@@ -58,8 +74,8 @@ def collapsed_sweep(
 ) -> None:
     """Redraw each point's label in turn, given all the other labels."""
     dim = points.shape[1]
-    gaps, scratch = np.empty((len(n), dim)), np.empty(dim)
-    stretch, log_terms = np.empty(len(n)), np.empty(len(n))
+    gaps, scratch = np.zeros(m.shape), np.zeros((dim,))
+    stretch, log_terms = np.zeros(n.shape), np.zeros(n.shape)
     for i in range(len(points)):
         old = labels[i] + 0  # as wide an integer as new
         for k in range(len(n)):

@@ -96,5 +96,5 @@ def standardise(
             "Leave that column out."
         )
     centre, variance = array.mean(axis=0), array.var(axis=0)
-    scale = np.sqrt(np.full(dim, variance.mean()) if same_units else variance)
+    scale = np.sqrt(np.full(dim, variance.mean()) if checks.flag("same_units", same_units) else variance)
     return Standardised(array, (array - centre) / scale, centre, scale, columns)

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.errors import InputError
-from mcmc_core.mixtures.conjugate import MixturePrior, belief_for, clusters
+from mcmc_core.mixtures.clusters import clusters
 from mcmc_core.mixtures.data import MAX_COMPONENTS, standardise
 from mcmc_core.mixtures.model import normalise
+from mcmc_core.mixtures.prior import MixturePrior, belief_for
 
 MAX_LABELLINGS = 2**14
 
@@ -46,5 +47,5 @@ def gmm_exact(
     log_joint = belief_for(prior, data, n_components).log_joint(
         clusters(data.standard, labellings, n_components)
     )
-    probabilities, log_evidence = normalise(log_joint)
-    return ExactMixture(labellings, probabilities, float(log_evidence) + data.log_jacobian)
+    probabilities, log_evidence = normalise(log_joint[:, None])
+    return ExactMixture(labellings, probabilities[:, 0], log_evidence.item() + data.log_jacobian)

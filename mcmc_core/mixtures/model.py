@@ -1,7 +1,7 @@
 """A mixture of Gaussians, ``p(x) = sum_k w_k N(x | mean_k, cov_k)`` (Bishop, section 9.2)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,8 +10,11 @@ from numpy.typing import ArrayLike
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
+from mcmc_core.exponential import exp
 from mcmc_core.mixtures.data import MAX_POINTS, as_points
+from mcmc_core.mixtures.matrices import cholesky, log_determinant, triangular_inverse
 from mcmc_core.randomness import Seed, streams
 
 
@@ -53,31 +56,29 @@ class GaussianMixture:
 
     def log_densities(self, points: Floats) -> Floats:
         """``log N(x_i | mean_k, cov_k)`` as (component, point)."""
-        roots = np.linalg.cholesky(self.covariances)
-        log_heights = -np.log(math.sqrt(2 * math.pi) * np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1)
-        columns = np.ascontiguousarray(points.T)
-        result = np.empty((len(roots), len(points)))
-        for k, whiten in enumerate(np.linalg.inv(roots)):
-            white = whiten @ (columns - self.means[k, :, None])
-            result[k] = log_heights[k] - 0.5 * np.einsum("di,di->i", white, white)
-        return result
+        return replace(self, weights=np.ones(len(self.means))).log_terms(points)
 
     def log_terms(self, points: Floats) -> Floats:
         """``log w_k N(x_i | mean_k, cov_k)`` as (component, point)."""
-        return np.log(np.maximum(self.weights, 1e-300))[:, None] + self.log_densities(points)
+        if self.means.ndim != 2 or points.shape[1:] != self.means.shape[1:]:
+            raise InputError(
+                f"This needs a single mixture, and points with {self.means.shape[-1]} column(s)."
+            )
+        arrays = (points.T, self.weights, self.means, self.covariances)
+        return weighted_log_densities(*(np.ascontiguousarray(x, dtype=float) for x in arrays))
 
     def membership(self, points: ArrayLike) -> Floats:
         """``P(z_i = k | x_i)`` as (point, component)."""
-        return normalise(self.log_terms(self._checked(points)))[0].T
+        return normalise(self.log_terms(as_points(points)))[0].T
 
     def log_likelihood(self, points: ArrayLike) -> float:
-        return float(normalise(self.log_terms(self._checked(points)))[1].sum())
+        return float(normalise(self.log_terms(as_points(points)))[1].sum())
 
     def label_entropy(self, points: Floats) -> float:
         """``-sum_ik P(z_i = k | x_i) log P(z_i = k | x_i)``"""
         log_terms = self.log_terms(points)
         probabilities, log_totals = normalise(log_terms)
-        return float(log_totals.sum() - (probabilities * log_terms).sum())
+        return float(log_totals.sum() - np.vdot(probabilities, log_terms))
 
     def curves(self, x: Floats) -> Floats:
         """In one dimension, ``w_k N(x | mean_k, var_k)`` as (..., component, x). Their sum is the density."""
@@ -106,18 +107,48 @@ class GaussianMixture:
         grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, dim)
         return float(np.exp(self.log_terms(grid).max(axis=0)).sum() * np.prod(axes[:, 1] - axes[:, 0]))
 
-    def _checked(self, points: ArrayLike) -> Floats:
-        array = as_points(points)
-        if self.means.ndim != 2 or array.shape[1] != self.means.shape[1]:
-            raise InputError(
-                f"This needs a single mixture, and points with {self.means.shape[-1]} column(s)."
-            )
-        return array
+
+@kernel
+def weighted_log_densities(columns: Floats, weights: Floats, means: Floats, covariances: Floats) -> Floats:
+    """``GaussianMixture.log_terms`` of points (dim, point). Each inner loop runs along the points."""
+    dim, n_points = columns.shape
+    L = cholesky(covariances)
+    whiten, terms, white = triangular_inverse(L), np.zeros((len(L), n_points)), np.zeros((n_points,))
+    for k in range(len(L)):
+        height = math.log(max(weights[k], 1e-300)) - (log_determinant(L, k) + dim * math.log(2 * math.pi)) / 2
+        for i in range(n_points):
+            terms[k, i] = height
+        for a in range(dim):
+            for b in range(a + 1):
+                factor, mean = whiten[k, a, b], means[k, b]
+                for i in range(n_points):
+                    white[i] += factor * (columns[b, i] - mean)
+            for i in range(n_points):
+                terms[k, i] -= white[i] * white[i] / 2
+                white[i] = 0.0
+    return terms
 
 
 def normalise(log_terms: Floats) -> tuple[Floats, Floats]:
-    """Probabilities along the first axis, and the logarithm of the total that they were divided by."""
-    top = log_terms.max(axis=0)
-    terms = np.exp(log_terms - top)
-    total = terms.sum(axis=0)
-    return terms / total, top + np.log(total)
+    """Probabilities (component, point), and the logarithm of the total that each point's were divided by."""
+    probabilities = log_terms.copy()
+    top, total = exponentiate(probabilities)
+    return probabilities, top + np.log(total)
+
+
+@kernel
+def exponentiate(terms: Floats) -> tuple[Floats, Floats]:
+    """Turn each column of logarithms into probabilities. Its sum was ``exp(top) * total``."""
+    n_points = terms.shape[1]
+    top, total = np.zeros((n_points,)), np.zeros((n_points,))
+    for k in range(len(terms)):
+        for i in range(n_points):
+            top[i] = max(top[i], terms[k, i]) if k else terms[k, i]
+    for k in range(len(terms)):
+        for i in range(n_points):
+            terms[k, i] = exp(terms[k, i] - top[i])
+            total[i] += terms[k, i]
+    for k in range(len(terms)):
+        for i in range(n_points):
+            terms[k, i] /= total[i]
+    return top, total

@@ -11,10 +11,11 @@ import math
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.compiled import kernel
-from mcmc_core.mixtures.conjugate import Belief, Clusters, clusters
+from mcmc_core.compiled import jitable, kernel
+from mcmc_core.mixtures.clusters import Clusters, clusters
+from mcmc_core.mixtures.conjugate import Belief
 from mcmc_core.mixtures.model import GaussianMixture
-from mcmc_core.mixtures.trace import Trace, draw_label
+from mcmc_core.mixtures.trace import Sweeps, Trace, draw_label, draw_uniforms, end_sweep
 
 NO_VARIANCE = 1e-12  # of standardised points: zero, but for rounding
 
@@ -22,18 +23,39 @@ NO_VARIANCE = 1e-12  # of standardised points: zero, but for rounding
 def plugin_chain(points: Floats, labels: Ints, prior: Belief, trace: Trace, rng: np.random.Generator) -> None:
     """After a collapse the labels stay as they were. The prior gives only the number of clusters."""
     (uniform,) = rng.spawn(1)
-    seen = clusters(points, labels, prior.n_components)
-    for sweep in range(len(trace.labels)):
-        u = uniform.random(len(points))
-        squares = np.trace(seen.scatters, axis1=1, axis2=2)
-        n_done = plugin_sweep(points, labels, u, seen.counts, seen.means, squares, trace.probabilities[sweep])
-        seen = clusters(points, labels, prior.n_components)
+    for rows, record in trace.parts():
+        sweep, n_done = _sweeps(points, labels, clusters(points, labels, prior.n_components), record, uniform)
         if n_done < len(points):
-            trace.collapse = (sweep, n_done)
-            trace.record(slice(sweep, None), labels, u, seen)
+            last = rows.start + sweep
+            trace.collapse = (last, n_done)
+            for history in (trace.sweeps.labels, trace.sweeps.uniforms, *trace.sweeps.clusters):
+                history[last:] = history[last]
             break
-        trace.record(sweep, labels, u, seen)
-    trace.parameters = plugin_fit(trace.clusters)
+    trace.parameters = plugin_fit(trace.sweeps.clusters)
+
+
+@kernel
+def _sweeps(
+    points: Floats, labels: Ints, seen: Clusters, record: Sweeps, rng: np.random.Generator
+) -> tuple[int, int]:
+    """Returns the last sweep that was begun, and the number of points that it visited."""
+    for sweep in range(len(record.labels)):
+        n, means, squares = (
+            np.zeros(seen.counts.shape),
+            np.zeros(seen.means.shape),
+            np.zeros(seen.counts.shape),
+        )
+        for k in range(len(n)):
+            n[k] = seen.counts[k]
+            for a in range(points.shape[1]):
+                means[k, a] = seen.means[k, a]
+                squares[k] += seen.scatters[k, a, a]
+        u = draw_uniforms(record, sweep, rng)
+        n_done = plugin_sweep(points, labels, u, n, means, squares, record.probabilities[sweep])
+        seen = end_sweep(record, sweep, points, labels)
+        if n_done < len(points):
+            break
+    return sweep, n_done
 
 
 def plugin_fit(seen: Clusters) -> GaussianMixture:
@@ -44,7 +66,7 @@ def plugin_fit(seen: Clusters) -> GaussianMixture:
     return GaussianMixture(seen.counts / seen.counts.sum(axis=-1, keepdims=True), seen.means, covariances)
 
 
-@kernel
+@jitable
 def plugin_sweep(
     points: Floats, labels: Ints, u: Floats, n: Floats, means: Floats, squares: Floats, probabilities: Floats
 ) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
-from mcmc_core.mixtures.conjugate import Clusters, clusters
+from mcmc_core.mixtures.clusters import Clusters, clusters
 from mcmc_core.mixtures.model import GaussianMixture
 from mcmc_core.mixtures.plugin import plugin_fit
 from mcmc_core.mixtures.run import MixtureRun

@@ -1,6 +1,7 @@
 """Running several chains of a mixture sampler."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,10 +9,10 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.errors import InputError
 from mcmc_core.mixtures.collapsed import collapsed_chain
-from mcmc_core.mixtures.conjugate import MixturePrior, belief_for
 from mcmc_core.mixtures.data import MAX_COMPONENTS, standardise
 from mcmc_core.mixtures.model import GaussianMixture
 from mcmc_core.mixtures.plugin import plugin_chain
+from mcmc_core.mixtures.prior import MixturePrior, belief_for
 from mcmc_core.mixtures.run import MixtureRun
 from mcmc_core.mixtures.starts import random_labels, spread_labels
 from mcmc_core.mixtures.trace import N_DETAILED, Trace
@@ -50,23 +51,26 @@ def gmm_gibbs(
     """
     run_chain = METHODS[checks.one_of("method", method, METHODS)]
     checks.one_of("start", start, ("auto", "mixed", *STARTS))
+    checks.function("progress", progress, optional=True)
     data = standardise(points, names, same_units)
     n_points, dim = data.points.shape
     n_components, n_sweeps, n_chains = check_size(n_points, dim, n_components, n_sweeps, n_chains)
     burn_in = n_sweeps // 2 if burn_in is None else checks.count("The burn-in", burn_in, 0, n_sweeps - 1)
     belief = belief_for(prior, data, n_components)
 
+    def report(chain: int, share: float) -> None:
+        if progress:
+            progress((chain + share) / n_chains)
+
     starts = _starts(start, method, n_points <= 2_000 and dim <= 2 and n_components <= 2, n_chains)
     first_labels, traces, parameters = [], [], []
     for chain, stream in enumerate(streams(rng, n_chains)):
         first_labels.append(STARTS[starts[chain]](data.standard, n_components, stream))
-        trace = Trace.empty(n_sweeps, n_points, n_components, dim)
+        trace = Trace.empty(n_sweeps, n_points, n_components, dim, partial(report, chain))
         run_chain(data.standard, first_labels[-1].copy(), belief, trace, stream)
         assert trace.parameters is not None
         traces.append(trace)
         parameters.append(trace.parameters.mapped(np.diag(data.scale), data.centre))
-        if progress:
-            progress((chain + 1) / n_chains)
     return MixtureRun(
         method=method,
         data=data,
@@ -74,11 +78,11 @@ def gmm_gibbs(
         burn_in=burn_in,
         starts=starts,
         first_labels=np.array(first_labels),
-        all_labels=np.array([trace.labels for trace in traces]),
-        log_joint=np.array([belief.log_joint(trace.clusters) for trace in traces]) + data.log_jacobian,
+        all_labels=np.array([trace.sweeps.labels for trace in traces]),
+        log_joint=np.array([belief.log_joint(trace.sweeps.clusters) for trace in traces]) + data.log_jacobian,
         parameters=GaussianMixture.stack(parameters),
-        probabilities=np.array([trace.probabilities for trace in traces]),
-        uniforms=np.array([trace.uniforms for trace in traces]),
+        probabilities=np.array([trace.sweeps.probabilities for trace in traces]),
+        uniforms=np.array([trace.sweeps.uniforms for trace in traces]),
         collapses=tuple(trace.collapse for trace in traces),
     )
 

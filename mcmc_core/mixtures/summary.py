@@ -47,7 +47,8 @@ def occupied(run: MixtureRun | EMRun) -> Ints:
 
 def kept_parameters(run: MixtureRun, align: bool = True) -> GaussianMixture:
     """The draws after the burn-in of the chains that share the best mode, as (chain, draw, ...)."""
-    return (run.aligned_parameters if align else run.parameters)[run.in_same_mode, run.burn_in :]
+    draws = run.aligned_parameters if checks.flag("align", align) else run.parameters
+    return draws[run.in_same_mode, run.burn_in :]
 
 
 def average(run: MixtureRun, align: bool = True) -> GaussianMixture:

@@ -1,10 +1,9 @@
 """From a user's table to points, and back to their own rows with the clusters added."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import islice
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -32,10 +31,15 @@ def points_from_table(table: pd.DataFrame, columns: Sequence[str] = (), classes:
     ``classes`` names the column of true classes. By default ``class_column`` finds it; None uses none.
     """
     measured = numeric_columns(table)
+    if not isinstance(classes, Hashable):
+        raise InputError("classes must be the name of one column, or None.")
     classes = class_column(table) if classes == "" else classes
+    columns = checks.sequence(
+        "columns", [columns] if isinstance(columns, str) and columns else columns, len(table.columns)
+    )
     if classes is not None and classes not in list(table):
         raise InputError(f"The table has no column “{classes}” of true classes. Choose another, or none.")
-    if not len(columns):
+    if not columns:
         others = (name for name in measured if name != classes)
         varied = (name for name in others if not is_constant(select_numbers(table[[name]]).values)[0])
         columns = list(islice(varied, MAX_DIMENSIONS)) or measured
@@ -60,7 +64,12 @@ def with_clusters(
     ``prefix`` begins each new column's name.
     """
     shares = checks.finite_array("The membership probabilities", membership, 2)
-    index = pd.Index(np.ravel(rows))
+    index, prefix = (
+        pd.Index(checks.sequence("rows", rows, len(shares)), tupleize_cols=False),
+        checks.text("prefix", prefix),
+    )
+    if not all(isinstance(label, Hashable) for label in index):
+        raise InputError("rows must be a flat list of the table's index labels.")
     if not isinstance(table, pd.DataFrame) or not (table.index.is_unique and index.is_unique):
         raise InputError("The table must be a DataFrame in which no two rows have the same index label.")
     if len(index) != len(shares) or not index.isin(table.index).all():

@@ -103,7 +103,7 @@ VIEW = View(
     hidden=("added",),
     notes=notes,
     remedy=report.remedy,
-    source=(collapsed.collapsed_sweep, uncollapsed.uncollapsed_chain, plugin.plugin_sweep, climb),
+    source=(collapsed.collapsed_sweep, uncollapsed.uncollapsed_sweeps, plugin.plugin_sweep, climb),
     preview=report.preview,
     diagnostics=lambda s, result: report.show_mixing(s, (result[0], result[1]["collapsed"])),
 )

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 import mcmc_core as mc
+from mcmc_core.mixtures.clusters import clusters
 from mcmc_core.mixtures.collapsed import collapsed_chain
-from mcmc_core.mixtures.conjugate import clusters
 from mcmc_core.mixtures.data import standardise
 from mcmc_core.mixtures.plugin import plugin_chain
 from mcmc_core.mixtures.replay import point_steps
@@ -100,7 +100,7 @@ def test_only_collapsed_conditionals_belong_to_a_joint(run_chain, expected):
         run_chain(
             np.roll(data.standard, -i, axis=0), labels, PRIOR.on(data, 2), trace, np.random.default_rng(0)
         )
-        return np.diff(np.log(trace.probabilities[0, 0]))[0]
+        return np.diff(np.log(trace.sweeps.probabilities[0, 0]))[0]
 
     cycle = log_odds(3, 0, 0) + log_odds(7, 1, 0) - log_odds(3, 0, 1) - log_odds(7, 0, 0)
     assert cycle == pytest.approx(expected, abs=1e-8)
