@@ -53,24 +53,26 @@ def efficiency_scene(s: Any, scaling: Scaling) -> Scene:
             Points(dims[mixed], efficiency[mixed], 6, shape, born=born[mixed], color=color, name=RACERS[key]),
             Points(dims[~mixed], efficiency[~mixed], 6, "ring", born=born[~mixed], color=color),
         ]
-        slots[key] = PerStep(np.where(mixed, 1 / efficiency, np.nan))
+        costs = 1 / efficiency
+        slots[key] = PerStep(np.where(mixed, costs, [float(f"{cost:.2g}") for cost in costs]))
+        slots[f"rough_{key}"] = Pick(("(rough)", ""), PerStep(mixed))
     if "metropolis" in s.climbers and s.shared_correlation == 0:
         layers.append(Line(dims, WALK_LIMIT / dims, dash="dash", width=1.5, color="exact", name="0.331 / d"))
     values = np.concatenate([scaling.efficiency(key) for key in s.climbers])
-    ticks = {10.0**-k: f"{10.0**-k:.{k}f}" for k in range(6)}
+    ticks = {10.0**-k: f"{10.0**-k:.{k}f}" for k in range(8)}
     up = Axis(
         "ESS per evaluation",
         (np.fmin.reduce([*values, 0.01]) / 1.6, np.fmax.reduce([*values, 0.1]) * 1.6),
         log=True,
         ticks=ticks,
     )
-    costs = [rf"\text{{{RACERS[key]}: }} <<{key}>> \quad" for key in s.climbers]
+    formula = [rf"\text{{{RACERS[key]}: }} <<{key}>> \; <<rough_{key}>> \quad" for key in s.climbers]
     return Scene(
         [Panel("efficiency", layers, _dimension_axis(dims), up, phone_height=340)],
         len(dims),
         [
             Caption("The target is a Gaussian. Each step of the player raises its dimension."),
-            Caption("The evaluations that one effective draw costs, at d = <<d>>.", costs),
+            Caption("The evaluations that one effective draw costs, at d = <<d>>.", formula),
         ],
         np.r_[0, np.ones_like(born)],
         slots,
@@ -85,7 +87,7 @@ def efficiency_notes(s: Any, scaling: Scaling) -> list[Note]:
         "The warm-up is not charged here, and ESS is that of x or of |x|, whichever is less."
     )
     unmixed = [
-        f"{RACERS[key]} from d = {scaling.dims[~mixed][0]}"
+        f"{RACERS[key]} at d = {', '.join(map(str, scaling.dims[~mixed]))}"
         for key, mixed in scaling.mixed.items()
         if not mixed.all()
     ]

@@ -178,10 +178,8 @@ def no_u_turn(run: NutsRun, stage: Stage, slow_from: int) -> Mechanism:
     is_forwards, ending = tree.direction[row] > 0, tree.ending[row]
     new = np.where(is_forwards, [old[1], whole[1]], [whole[0], old[0]])
     is_dropped = ~np.isin(ending, (SOUND, U_TURN))
-    fate, is_checked = (
-        Pick(("rejected", "proposal"), PerStep(~is_dropped)),
-        PerStep(~np.isin(ending, (DIVERGED, OUTSIDE)) | is_flick),
-    )
+    is_whole = ~np.isin(ending, (DIVERGED, OUTSIDE))  # a broken path is not checked for a U-turn
+    fate, is_checked = Pick(("rejected", "proposal"), PerStep(~is_dropped)), PerStep(is_whole | is_flick)
     layers = [
         track.path(*whole, color="paper", width=7, opacity=0.7),
         track.path(*old, color="ink", width=2, name="path"),
@@ -192,7 +190,7 @@ def no_u_turn(run: NutsRun, stage: Stage, slow_from: int) -> Mechanism:
             *track.at(checked[0]), *track.at(checked[1]), 1.5, "dot", color="highlight", shown=is_checked
         ),
         track.momentum(checked[1], shown=is_checked),
-        track.momentum(checked[0], -1, shown=PerStep(~np.isin(ending, (DIVERGED, OUTSIDE)) & ~is_flick)),
+        track.momentum(checked[0], -1, shown=PerStep(is_whole & ~is_flick)),
         Points(*track.at(pick), 8, "ring", width=3, color="accepted", name="pick"),
     ]
 

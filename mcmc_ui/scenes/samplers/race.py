@@ -91,7 +91,7 @@ def _track(lane: Lane, color: str, stage: Stage, race: SamplerRace) -> Panel:
             4,
             "triangle",
             born=born[lane.divergent],
-            color="wrong",
+            color="ink",  # the usual colour is also a lane's
             outline="paper",
             width=1,
             name="divergence" * bool(len(lane.divergent)),
@@ -163,15 +163,8 @@ def _efficiency(race: SamplerRace) -> Panel:
                 shown=finish,
             ),
         ]
-    layers.append(
-        Text(
-            (top := 1.05 * rates.max() or 1.0) / 2,
-            rows.mean(),
-            "measured at the finish",
-            color="muted",
-            shown=PerStep(np.arange(n + 1) < n),
-        )
-    )
+    top, before = 1.05 * rates.max() or 1.0, PerStep(np.arange(n + 1) < n)
+    layers.append(Text(top / 2, rows.mean(), "measured at the finish", color="muted", shown=before))
     up = Axis(range=(len(lanes) - 0.5, -0.5), hidden=True)
     return Panel(
         "efficiency",

@@ -55,6 +55,7 @@ def replay(run: SliceRun, stage: Stage, slow_from: int) -> Mechanism:
         ),
         Points(*on_slice(events.position[tried], alive["born"] - 1), 6, **marks),
     ]
+    top = log_densities(run.target, before)
     is_found = events.kind[now] == FOUND
     counts = [np.cumsum(events.kind == kind) for kind in (STEP_OUT, SHRINK)]
     slots: dict[str, Any] = {
@@ -62,7 +63,7 @@ def replay(run: SliceRun, stage: Stage, slow_from: int) -> Mechanism:
         "at": PerStep(events.position[now]),
         "p": PerStep(events.log_p[now]),
         "h": PerStep(log_h),
-        "top": PerStep(top := log_densities(run.target, before)),
+        "top": PerStep(top),
         "share": PerStep(log_h - top),
         "w": PerStep(run.widths[0, film.step, axis]),
         "left": PerStep(events.left[now]),

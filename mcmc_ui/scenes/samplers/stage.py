@@ -98,11 +98,13 @@ class Stage:
         """An arrow to each frame's proposal, in the colour of its ``outcome``."""
         color, shape = outcome_of(outcome)
         bend = 0.0 if self.is_flat else 0.15
+        start, end = self.moving(origin), self.moving(proposed)
         return [
             Segments(
-                *self.moving(origin), *self.moving(proposed), 2.5, arrow=True, bend=bend, color=color, **more
-            ),
-            Points(*self.moving(proposed), 7, shape, width=3, color=color, **more),
+                *start, *end, 7, bend=bend, color="paper", opacity=0.7, **more
+            ),  # parts it from the draws
+            Segments(*start, *end, 2.5, arrow=True, bend=bend, color=color, **more),
+            Points(*end, 7, shape, width=3, color=color, **more),
         ]
 
     def text(self, name: str, style: str = "3") -> str:

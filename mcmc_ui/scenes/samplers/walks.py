@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.samplers.adaptive import AdaptiveRun
-from mcmc_core.samplers.evolution import EvolutionRun
+from mcmc_core.samplers.evolution import LEAP_EVERY, EvolutionRun
 from mcmc_core.samplers.langevin import LangevinRun
 from mcmc_core.samplers.record import ProposalRun
 from mcmc_core.starts import log_densities
@@ -144,17 +144,12 @@ def _balance(run: LangevinRun, film: Film) -> Panel:
     logs = np.column_stack([np.where(np.isfinite(total), total - hastings, -np.inf), hastings, total])
     lengths = np.nan_to_num(logs, nan=-9.0).clip(-9, 9)[film.step] * film.is_last[:, None]
     roles = np.column_stack([np.broadcast_to([2, 3], (len(film.step), 2)), run.accepted[0, film.step]])
-    color, is_decided = (
-        Pick(("rejected", "accepted", "target", "proposal"), PerStep(roles)),
-        PerStep(film.is_last),
-    )
-    rows = np.arange(3)
+    color = Pick(("rejected", "accepted", "target", "proposal"), PerStep(roles))
+    rows, is_decided, log_u = np.arange(3), PerStep(film.is_last), film.each(np.log(run.u[0]).clip(-4.9))
     layers = [
         bars(rows, PerStep(lengths), 0.6, horizontal=True, color=color),
         vline(0.0, color="muted", dash="solid", width=1),
-        Segments(
-            log_u := film.each(np.log(run.u[0]).clip(-4.9)), 1.55, log_u, 2.45, 3, shown=is_decided, name="u"
-        ),
+        Segments(log_u, 1.55, log_u, 2.45, 3, shown=is_decided, name="u"),
         Text(math.inf, rows, "<<r:exp>>", {"r": film.each(logs)}, align="right", dx=-14, shown=is_decided),
     ]
     ticks = {math.log(ratio): f"{ratio:g}" for ratio in (0.01, 0.1, 1, 10, 100)}
@@ -186,7 +181,8 @@ def evolution(run: EvolutionRun, stage: Stage, slow_from: int) -> Mechanism:
         rf"= {stage.text('old')} + <<size>> \times {stage.text('gap', '()')},",
         _RATIO,
     ]
-    captions = decisions(formula, stage.text("old"), stage.text("new"))
+    slots["leap"] = Pick(("", ". Every tenth generation has γ = 1."), PerStep((t + 1) % LEAP_EVERY == 0))
+    captions = decisions(formula, stage.text("old") + "<<leap>>", stage.text("new") + "<<leap>>")
 
     gap, reach = a - b, np.diff(stage.limits)[:, 0] * 0.75
     height = gap[:, 1] if stage.is_flat else film.positions % 21.0  # rows, to keep them apart
