@@ -38,6 +38,15 @@ class ExactUnknown(InputError):
         return f"No exact answer can be computed here: {self.args[0]}."
 
 
+def refuse_blur(share: float) -> None:
+    """Give up on an integral if rounding could change this share of it."""
+    if share > TRUSTED_ERROR:
+        raise ExactUnknown(
+            "rounding decides the formula's value where that matters, as it does for 1 + x > 1 or "
+            "1 - cos(x) near 0. Write it another way"
+        )
+
+
 def limited_work(work: float = MAX_INTEGRAL_WORK) -> Any:
     """A decorator, or a ``with`` block, that gives up on an integral that takes too much work."""
     return allowance(work, lambda: ExactUnknown("the formula is too intricate"))

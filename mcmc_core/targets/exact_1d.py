@@ -19,13 +19,16 @@ from mcmc_core.targets.exact import (
     Function,
     NotIntegrable,
     limited_work,
+    refuse_blur,
 )
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
 from mcmc_core.targets.integration.cells import Cells
 from mcmc_core.targets.integration.landmarks import Marks, find_landmarks, has_waves, merged
+from mcmc_core.targets.integration.poles import wave_poles
 from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
+from mcmc_core.targets.language.rounding import blur, hidden_by_ties
 from mcmc_core.targets.language.terms import Term
 
 LogFunction = Callable[[Floats], Floats]
@@ -47,8 +50,22 @@ def landmarks_of(signal: Callable[[Floats], Floats], low: float, high: float) ->
         return find_landmarks(lambda _, x: signal(x[:, None]), 1, low, high, per_decade=16).x
 
 
+def refuse_limits(name: str, limits: Floats) -> None:
+    """Refuse a density whose integral diverges at any of these poles or infinities."""
+    for limit in limits:
+        where = f"near {name} = {limit:g}" if np.isfinite(limit) else f"as {name} goes to {limit:+}"
+        cause = "rises too steeply" if np.isfinite(limit) else "does not fall fast enough"
+        raise NotIntegrable(
+            f"The formula has no finite integral: it {cause} {where.replace('inf', '∞')}. "
+            "Add bounds, or change the formula."
+        )
+
+
 class Exact1D(Exact):
-    """The distribution with density proportional to ``exp(log_f(x))`` from ``low`` to ``high``."""
+    """The distribution with density proportional to ``exp(log_f(x))`` from ``low`` to ``high``.
+
+    ``term`` is ``log_f`` as a formula, if it is one.
+    """
 
     dim = 1
 
@@ -60,22 +77,19 @@ class Exact1D(Exact):
         landmarks: Floats,
         name: str = "x",
         effort: Effort = THOROUGH,
+        term: Term | None = None,
         roof: Roof | None = None,
     ) -> None:
         self._log_f, self.low, self.high, self.name, self._effort = log_f, low, high, name, effort
         self.landmarks = self._with(landmarks, np.empty(0))
-        self._roof = roof
+        self._term, self._roof = term, roof
         self.integral = self._integrate(log_f, roof=roof)
         self.log_z = float(self.integral.log_value[0])
         self.error = float(self.integral.error[0])
         self.mesh_bytes = self.integral.nbytes
-        for limit in self.integral.ends.limit[self.integral.ends.diverges]:
-            where = f"near {name} = {limit:g}" if np.isfinite(limit) else f"as {name} goes to {limit:+}"
-            cause = "rises too steeply" if np.isfinite(limit) else "does not fall fast enough"
-            raise NotIntegrable(
-                f"The formula has no finite integral: it {cause} {where.replace('inf', '∞')}. "
-                "Add bounds, or change the formula."
-            )
+        refuse_limits(name, self.integral.ends.limit[self.integral.ends.diverges])
+        if term:
+            refuse_limits(name, wave_poles(term, np.array([[low, high]])))
         if self.log_z > 1e13:
             raise NotIntegrable(
                 "The formula grows too large to have a finite integral. Add bounds, or change it."
@@ -146,6 +160,10 @@ class Exact1D(Exact):
             raise ExactUnknown
         return log_mean
 
+    def _blur(self, integral: Integrals, *terms: Term) -> float:
+        """The share of an integral that rounding could change, in p~ or in the log of its weight."""
+        return sum(blur(term, *self._points(integral)) for term in (self._term, *terms) if term)
+
     def log_density(self, points: Floats) -> Floats:
         x = points[:, 0]
         logs = self._log_f(x)
@@ -166,8 +184,11 @@ class Exact1D(Exact):
     def variance(self) -> float:
         if math.isnan(self.mean):
             return math.nan
-        log_variance = self._log_mean(self.moment(lambda x: 2 * np.log(np.abs(x - self.mean))))
-        return difference(log_variance, -math.inf) if log_variance < math.inf else math.nan
+        integral = self.moment(lambda x: 2 * np.log(np.abs(x - self.mean)))
+        if (log_variance := self._log_mean(integral)) == math.inf:
+            return math.nan
+        refuse_blur(self._blur(integral))
+        return difference(log_variance, -math.inf)
 
     @property
     def covariance(self) -> Floats:
@@ -182,12 +203,20 @@ class Exact1D(Exact):
         integrand.check_defined(*self._points(self.integral))
         more, blind = self.landmarks_for(integrand), blind_panels(integrand.terms)
 
-        def log_part(sign: int) -> float:
+        def part(sign: int) -> tuple[float, Integrals]:
             integral = self.weighted(lambda x: integrand.log_part(x[:, None], sign), more, blind)
-            return math.inf if integrand.overflows(*self._points(integral)) else self._log_mean(integral)
+            overflows = integrand.overflows(*self._points(integral))
+            return math.inf if overflows else self._log_mean(integral), integral
 
-        plus, minus = log_part(1), log_part(-1)
-        return math.nan if math.inf in (plus, minus) else difference(plus, minus)
+        (plus, _), (minus, _) = parts = part(1), part(-1)
+        if math.inf in (plus, minus):
+            return math.nan
+        for log_mean, integral in parts:
+            if log_mean > LOG_OF_ZERO:
+                refuse_blur(
+                    self._blur(integral, *integrand.terms[:1]) * math.exp(log_mean - max(plus, minus))
+                )
+        return difference(plus, minus)
 
     def landmarks_for(self, integrand: Integrand) -> Floats:
         return landmarks_of(integrand.signal(np.array([[self.low, self.high]]), 0), self.low, self.high)
@@ -297,6 +326,9 @@ class Exact1D(Exact):
         return candidates[np.argmax(heights >= heights.max() - 1)]
 
     def verify(self) -> None:
+        refuse_blur(self._blur(self.integral))
+        if self._term:
+            refuse_blur(math.exp(min(hidden_by_ties(self._term, self.low, self.high) - self.log_z, 0)))
         if self.error > TRUSTED_ERROR:
             raise ExactUnknown
         _ = self.variance

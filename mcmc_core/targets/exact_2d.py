@@ -21,15 +21,27 @@ from mcmc_core.targets.exact import (
     Function,
     NotIntegrable,
     limited_work,
+    refuse_blur,
 )
-from mcmc_core.targets.exact_1d import BLIND_FOR_WAVES, THOROUGH, Exact1D, LogFunction, blind_panels
+from mcmc_core.targets.exact_1d import (
+    BLIND_FOR_WAVES,
+    THOROUGH,
+    Exact1D,
+    LogFunction,
+    blind_panels,
+    refuse_limits,
+)
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integrand import Integrand, difference
 from mcmc_core.targets.integration.basins import basins
+from mcmc_core.targets.integration.landmarks import has_waves
 from mcmc_core.targets.integration.plane import Slices, on_plane, outer_landmarks
+from mcmc_core.targets.integration.poles import wave_poles
 from mcmc_core.targets.integration.quadrature import Integrals
+from mcmc_core.targets.language.rounding import blur
 
 _MOST_MODES = 40
+_TYPICAL = np.linspace(0.02, 0.97, 12)  # quantiles
 
 
 class Marginal(Exact1D):
@@ -38,7 +50,7 @@ class Marginal(Exact1D):
     def __init__(self, slices: Slices, landmarks: Floats, name: str) -> None:
         self.slices = slices
         low, high = slices.bounds[slices.axis]
-        super().__init__(slices.log_marginal, low, high, landmarks, name, slices.outer, slices.roof)
+        super().__init__(slices.log_marginal, low, high, landmarks, name, slices.outer, roof=slices.roof)
         x, weights = (array.ravel() for array in self.integral.nodes())
         self.error += float(weights @ slices.known_errors(x))
 
@@ -81,6 +93,14 @@ class Exact2D(Exact):
         self._marginals = list(
             map(Marginal, plane.rough if is_sketch else plane.thorough, plane.landmarks, names)
         )
+        if (
+            self._source.term
+            and has_waves(self._source.terms)
+            and all(m.log_z > -math.inf for m in self._marginals)
+        ):
+            for axis in (0, 1):
+                other = float(self._marginals[1 - axis].quantile(0.4137))  # on no line of symmetry
+                refuse_limits(names[axis], wave_poles(self._source.term, self._source.bounds, axis, other))
         self.log_z = min(self._marginals, key=lambda marginal: marginal.error).log_z
         self.mesh_bytes = sum(marginal.mesh_bytes for marginal in self._marginals)
 
@@ -119,14 +139,7 @@ class Exact2D(Exact):
         """Points, (point, 2), and weights that stand for the distribution, on slices across ``axis``."""
         marginal = self._marginals[axis]
         fixed, outer = (array.ravel() for array in marginal.integral.nodes())
-        fixed, outer = fixed[outer > 1e-9], outer[outer > 1e-9]
-        inner = marginal.slices.integrals(fixed)
-        across, weights = inner.nodes()
-        weights = weights * outer[inner.panels.line, None]
-        kept = weights > 1e-12
-        fixed = np.broadcast_to(fixed[inner.panels.line, None], across.shape)
-        points = np.stack(marginal.slices.in_order(fixed[kept], across[kept])).T
-        return points, weights[kept] / weights[kept].sum()
+        return marginal.slices.nodes(fixed[outer > 1e-9], outer[outer > 1e-9], least=1e-12)
 
     def _meshes(self) -> list[tuple[Floats, Floats]]:
         return [self._nodes(axis) for axis in (0, 1)]
@@ -211,6 +224,16 @@ class Exact2D(Exact):
             raise ExactUnknown
         for marginal in sorted(self._marginals, key=lambda marginal: -marginal.error):
             marginal.verify()
+        for axis in (0, 1) if self._source.term else ():
+            self._check_rounding(axis)
+
+    def _check_rounding(self, axis: int) -> None:
+        """On a few typical slices, rounding must decide neither the mass nor the variance along them."""
+        marginal, other = self._marginals[axis], self._marginals[1 - axis]
+        points, weights = marginal.slices.nodes(marginal.quantile(_TYPICAL), np.ones(len(_TYPICAL)))
+        if np.isfinite(other.variance):
+            weights = weights * (1 + (points[:, 1 - axis] - other.mean) ** 2 / other.variance)
+        refuse_blur(blur(self._source.terms[0], points, weights / weights.sum()))
 
 
 def _grid_edges(marginal: Exact1D) -> Floats:

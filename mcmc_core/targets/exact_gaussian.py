@@ -36,6 +36,7 @@ class ExactGaussian(Exact):
             self._covariance = np.linalg.inv(scaled) * np.outer(scale, scale)
             self._mean = self._mean + self._covariance @ slopes[0]
             steps = np.maximum(scale, np.abs(self._mean))
+        self.precision = scaled / np.outer(scale, scale)
         log_volume = np.log(scale).sum() - np.linalg.slogdet(scaled)[1] / 2
         self.log_z = float(
             source.logs(self._mean[None])[0] + self.dim * math.log(2 * math.pi) / 2 + log_volume
@@ -79,7 +80,7 @@ class ExactGaussian(Exact):
 
     def _meshes(self) -> list[tuple[Floats, Floats]]:
         """Even grids in units of the spread, on which the error of a smooth integral falls exponentially."""
-        meshes = []
+        meshes: list[tuple[Floats, Floats]] = []
         for n in (161, 120) if self.dim == 2 else ():
             z = np.stack(np.meshgrid(*[np.linspace(-7, 7, n)] * 2), axis=-1).reshape(-1, 2)
             weights = np.exp(-np.square(z) @ np.full(2, 0.5))

@@ -2,11 +2,10 @@
 
 from functools import cached_property
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats
-from mcmc_core.checks import MAX_NUMBERS, count
+from mcmc_core.checks import count, real_array
 from mcmc_core.errors import InputError
 from mcmc_core.targets.language.latex import typeset
 from mcmc_core.targets.language.meaning import meaning
@@ -51,14 +50,7 @@ class Formula:
 
 def as_points(x: ArrayLike, dim: int) -> tuple[Floats, tuple[int, ...]]:
     """``x`` as (point, axis), and the shape of one number per point. In 1-D each entry is a point."""
-    try:
-        if x is None or np.iscomplexobj(x):
-            raise TypeError
-        array = np.asarray(x, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        raise InputError("Points must hold real numbers only, in rows of equal length.") from None
-    if array.size > MAX_NUMBERS:
-        raise InputError(f"The points hold more than {MAX_NUMBERS:,} numbers. Use a part of them.")
+    array = real_array("The array of points", x)
     if dim > 1 and array.shape[-1:] != (dim,):
         raise InputError(f"Each point needs {dim} coordinates, but the points have shape {array.shape}.")
     return array.reshape(-1, dim), array.shape if dim == 1 else array.shape[:-1]

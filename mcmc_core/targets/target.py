@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats
 from mcmc_core.chains import coordinate_names
-from mcmc_core.checks import count
+from mcmc_core.checks import count, flag, sequence
 from mcmc_core.errors import InputError
 from mcmc_core.targets.cache import cached_target
 from mcmc_core.targets.densities import CallableDensity, Density, TermDensity
@@ -63,7 +63,7 @@ class Target:
         """The density, or with ``log`` the log-density, typed in x or in x and y."""
         formula = Formula(text, dim)
         limits = tuple(map(tuple, checked_bounds(bounds, formula.dim).tolist()))
-        return _formula_target(text, limits, bool(log))
+        return _formula_target(text, limits, flag("log", log))
 
     def __repr__(self) -> str:
         return f"<Target {self.formula.text}>" if self.formula else f"<Target in {self.dim} dimension(s)>"
@@ -170,7 +170,7 @@ def _formula_target(text: str, bounds: tuple[tuple[float, float], ...], log: boo
 def checked_bounds(bounds: Any, dim: int) -> Floats:
     """(dim, 2), from ``None``, one (low, high) for every variable, or one for each."""
     try:
-        pairs: list[Any] = [(None, None)] if bounds is None else list(bounds)
+        pairs: list[Any] = [(None, None)] if bounds is None else sequence("bounds", bounds, MAX_TARGET_DIM)
         if len(pairs) == 2 and all(np.ndim(end) == 0 for end in pairs):
             pairs = [tuple(pairs)]
         ends = [(None, None) if pair is None else pair for pair in pairs]

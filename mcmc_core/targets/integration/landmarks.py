@@ -71,15 +71,20 @@ def signals(outputs: tuple[Term, ...], bounds: Floats, axis: int, alone: bool = 
     return Evaluator(*(term for term in kept if term.operands))
 
 
-def find_landmarks(signal: OnLines, n_lines: int, low: float, high: float, per_decade: int) -> Marks:
-    """The zeros of ``signal``, which gives (signal, point), together with 0 and the finite bounds."""
+def find_landmarks(
+    signal: OnLines, n_lines: int, low: float, high: float, per_decade: int, nearest: bool = False
+) -> Marks:
+    """The zeros of ``signal``, which gives (signal, point), together with 0 and the finite bounds.
+
+    A signal with too many zeros gives none, or with ``nearest``, on one line, the few nearest to 0.
+    """
     fixed = np.array(sorted({x for x in (low, 0.0, high) if np.isfinite(x) and low <= x <= high}))
     marks = on_every_line(fixed, n_lines)
     misfit = np.full(len(marks.x), -1.0)
     grid = on_every_line(_coarse_grid(fixed, low, high, per_decade), n_lines)
     on_grid = signal(*grid)
     # Two zeros may hide between grid points. A third one between them, such as a slope's, reveals them.
-    for _ in range(4 if len(on_grid) else 0):
+    for _ in range(0 if not len(on_grid) else 1 if nearest else 4):
         gap = np.maximum(np.abs(marks.x) * RESOLUTION, 1e-60)
         beside = Marks(np.tile(marks.line, 2), np.concatenate([marks.x - gap, marks.x + gap]))
         beside = Marks._make(a[(low < beside.x) & (beside.x < high)] for a in beside)
@@ -97,6 +102,10 @@ def find_landmarks(signal: OnLines, n_lines: int, low: float, high: float, per_d
         which, left = np.nonzero(changes & (line[:-1] == line[1:]))
         group = which * n_lines + line[left]
         is_calm = np.bincount(group)[group] <= _OSCILLATING
+        if nearest:
+            is_calm |= (np.abs(x[left])[:, None] > np.abs(x[left])).sum(
+                axis=1, where=which[:, None] == which
+            ) < 8
         which, left = which[is_calm], left[is_calm]
         if not len(left):
             break

@@ -45,9 +45,9 @@ class Panels(NamedTuple):
         return Panels._make(map(np.concatenate, zip(self, other, strict=True)))
 
     def split(self, n: int) -> "Panels":
-        line, anchor, side, start, width = (np.repeat(array, n) for array in self)
-        width /= n
-        return Panels(line, anchor, side, start + width * np.tile(np.arange(n), len(self.line)), width)
+        parts = Panels._make(np.repeat(array, n) for array in self)
+        width = parts.width / n
+        return parts._replace(start=parts.start + width * np.tile(np.arange(n), len(self.line)), width=width)
 
 
 class Measured(NamedTuple):

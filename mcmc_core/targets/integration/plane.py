@@ -71,18 +71,18 @@ class Slices:
             self._inner, self.outer = _INNER._replace(blind=1 + axis), _OUTER._replace(blind=1)
         self._known = np.empty((4, 0))  # fixed values in rising order, over their summaries
 
-    def in_order(self, fixed: T, across: T) -> tuple[T, T]:
+    def _in_order(self, fixed: T, across: T) -> tuple[T, T]:
         return (across, fixed) if self.axis else (fixed, across)
 
     def landmarks(self, fixed: Floats) -> Marks:
         def signal(line: Ints, x: Floats) -> Floats:
-            return self._signal(*self.in_order(fixed[line], x))
+            return self._signal(*self._in_order(fixed[line], x))
 
         with np.errstate(all="ignore"):
             return find_landmarks(signal, len(fixed), self._low, self._high, per_decade=2)
 
     def log_along(self, fixed: Floats, across: Floats) -> Floats:
-        return self._log_f(*self.in_order(fixed, across))
+        return self._log_f(*self._in_order(fixed, across))
 
     def integrals(self, fixed: Floats) -> Integrals:
         return integrate(
@@ -94,6 +94,16 @@ class Slices:
             lambda line, a, b: self._highest((fixed[line], fixed[line]), (a, b)),
         )
 
+    def nodes(self, fixed: Floats, shares: Floats, least: float = 0.0) -> tuple[Floats, Floats]:
+        """Points, (point, 2), and weights above ``least`` that stand for slices with these shares."""
+        integrals = self.integrals(fixed)
+        across, weights = integrals.nodes()
+        line = integrals.panels.line[:, None]
+        weights = weights * shares[line]
+        kept = weights > least
+        points = np.stack(self._in_order(np.broadcast_to(fixed[line], kept.shape)[kept], across[kept])).T
+        return points, weights[kept] / weights[kept].sum()
+
     def roof(self, a: Floats, b: Floats) -> Floats:
         """A number that the log marginal does not exceed from ``a`` to ``b``."""
         low, high = np.clip([self._low, self._high], -_FURTHEST, _FURTHEST)
@@ -102,7 +112,7 @@ class Slices:
     def _highest(self, fixed: Range, across: Range) -> Floats:
         if self._ceiling is None:
             return np.array(np.nan)
-        return value_range(self._ceiling, *self.in_order(fixed, across))[1]
+        return value_range(self._ceiling, *self._in_order(fixed, across))[1]
 
     def summaries(self, fixed: Floats) -> Floats:
         """Rows of each slice's log integral, its relative error, and the mean of the other variable."""

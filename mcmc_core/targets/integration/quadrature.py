@@ -234,7 +234,7 @@ def _beyond(log_f: OnLines, inner: Panels, tails: Panels, log_total: Floats) -> 
     is_summable = rate > np.maximum(1e-4, 20 * drift)
     is_steep = (decay > 0.5).all(axis=1)
     share = np.where(is_summable, np.exp(relative[:, 0]) / rate, 0)
-    rounding = 1e-11 * np.abs(np.maximum(log_total, _LOWEST))[ends.line]  # of a huge logarithm
+    rounding = 1e-11 * np.maximum(log_total, 0)[ends.line]  # of a huge logarithm
     tallest = np.exp(np.minimum(np.where(is_steep, relative[:, 0], relative.max(axis=1)) + rounding, 0))
     error = np.where(is_summable, share * np.minimum(1, 3 * drift / rate**2), tallest)
     # A decay that steadily quickens, as a very wide log-normal's does, may yet converge out of reach.
@@ -242,5 +242,7 @@ def _beyond(log_f: OnLines, inner: Panels, tails: Panels, log_total: Floats) -> 
     is_steady = (quickening > 0.01).all(axis=1) & (np.ptp(quickening, axis=1) < 0.3 * quickening[:, 0])
     is_a_peak = ~is_tail & ((rate > 0.05) | (quickening > 0.1).all(axis=1))
     diverges = ~(is_summable | is_steep | is_steady | is_a_peak) & (error > 1e-3)
+    # A plain power law that does not fall has no finite sum, however low it starts.
+    diverges |= (rate < 1e-4) & (drift < 1e-3) & (np.abs(relative[:, 0]) + np.abs(log_total)[ends.line] < 1e9)
     limit = np.where(is_tail, ends.side * np.inf, ends.anchor)
     return Ends(ends.line, x[:, 0], limit, np.nan_to_num(share), diverges), np.nan_to_num(error)

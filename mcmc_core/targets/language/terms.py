@@ -13,12 +13,17 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from mcmc_core.arrays import Floats
+from mcmc_core.exponential import log_add_arrays
 from mcmc_core.targets.language.work import spend
+
+_MANY = 10_000  # points; fewer are not worth loading a kernel for
 
 
 def _log_add(a: Floats, b: Floats) -> Floats:
     """log(e^a + e^b), several times faster than ``np.logaddexp``. ``fmax`` absorbs inf - inf."""
-    return np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), -700.0)))
+    if max(np.size(a), np.size(b)) >= _MANY:
+        return log_add_arrays(a, b)
+    return np.maximum(a, b) + np.log1p(np.exp(np.fmax(-np.abs(a - b), -np.inf)))
 
 
 def _log_sub(a: Floats, b: Floats) -> Floats:
@@ -71,7 +76,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 # What the slower operations cost at one point, in additions.
 _COSTS = dict.fromkeys(("scale", "where", "sign"), 2) | {"exp": 7, "log": 5, "tanh": 10, "digamma": 80}
-_COSTS |= dict.fromkeys(("log_add", "log_sub", "pow", "atan2", "sin", "cos", "erfc"), 15) | {"lgamma": 25}
+_COSTS |= dict.fromkeys(("log_sub", "pow", "atan2", "sin", "cos", "erfc"), 15) | {"log_add": 9, "lgamma": 25}
 _CALL_COST = 1_500  # of asking NumPy for anything at all
 
 

@@ -7,15 +7,40 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mcmc_core as mc
-from mcmc_core.targets import cache, target
+from mcmc_core.targets import cache, survey
 from mcmc_core.targets.exact import ExactUnknown, limited_work
+from mcmc_core.targets.language.work import allowance
 
 
-def test_a_formula_that_takes_too_much_work_is_refused(monkeypatch):
-    monkeypatch.setattr(target, "MAX_INTEGRAL_WORK", 1e8)  # a twentieth, to keep this test quick
+def is_within(work, text, bounds=None):
+    """Whether a formula has exact answers, failing if that takes more than ``work`` to settle."""
+    with allowance(work, AssertionError):
+        return mc.Target.from_formula(text, bounds).has_exact
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"exp(-x^2-y^2)*({'+'.join(f'gamma(x*y+{k})^2' for k in range(1, 50))})",
+        f"({'+'.join(f'sin({k}000x)^2' for k in range(1, 70))})/(1+x^2)",
+    ],
+    ids=["plane", "line"],
+)
+def test_a_formula_that_takes_too_much_work_is_refused_within_the_limit(monkeypatch, text):
+    monkeypatch.setattr(survey, "MAX_SURVEY_WORK", 1e8)  # an eighth, to keep this test quick
     assert mc.Target.from_formula("exp(-x^2)*(1 + |x - 0.37|)").has_exact
     with pytest.raises(mc.InputError, match="too intricate"):
-        mc.Target.from_formula(f"exp(-x^2-y^2)*({'+'.join(f'gamma(x*y+{k})^2' for k in range(1, 50))})")
+        is_within(1.01e8, text)
+
+
+def test_waves_are_not_searched_where_the_density_cannot_matter():
+    assert is_within(2e8, "exp(-x^2/8 - (y - sin(2x))^2/0.2)")
+
+
+def test_a_formula_that_outlasts_the_first_try_still_gets_exact_answers(monkeypatch):
+    monkeypatch.setattr(survey, "_FIRST_TRY", 3e7)
+    exact = mc.Target.from_formula("exp(-|x - 2| - |y - x|)").exact
+    assert (exact.z, *exact.variance) == pytest.approx((4, 2, 4))
 
 
 def test_an_allowance_ends_with_its_block():

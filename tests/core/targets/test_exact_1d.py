@@ -34,6 +34,13 @@ def comb(start, end, period):
     return log(ROOT_2PI * mass), mean, 1 + np.sum(a * at_a - b * at_b) / mass - mean**2
 
 
+def gamma_ratio():
+    """log Z, mean and variance of 1 / ((x+1)(x+2)(x+3)(x+4)) from 0 up, by partial fractions."""
+    roots, residues = -np.arange(1.0, 5), np.array([1, -3, 3, -1]) / 6
+    z, first, second = (-(residues * roots**k) @ np.log(-roots) for k in range(3))
+    return log(z), first / z, second / z - (first / z) ** 2
+
+
 # formula, bounds, (log Z, mean, variance)
 CLOSED_FORMS = [
     # far from 0, narrow, wide, tiny and huge
@@ -112,6 +119,7 @@ CLOSED_FORMS = [
     ("exp(-|x-3|)/sqrt(|x-3|)", None, (log(2 * sqrt(pi)), 3, 0.75)),
     ("-log(x)", UNIT, (0, 1 / 4, 7 / 144)),
     # the other functions
+    ("gamma(x+1)/gamma(x+5)", POSITIVE, gamma_ratio()),
     ("sech(x)", None, (log(pi), 0, pi**2 / 4)),
     ("exp(x)/(1+exp(x))^2", None, (0, 0, pi**2 / 3)),
     ("sigmoid(x)*sigmoid(-x)", None, (0, 0, pi**2 / 3)),

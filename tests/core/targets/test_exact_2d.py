@@ -90,6 +90,13 @@ def test_expectations():
     assert banana.expectation(lambda points: points[:, 1] ** 2) == pytest.approx(1, rel=1e-6)
 
 
+@pytest.mark.parametrize("text", ["exp(-(x^2 - x*y + y^2)/1.5)", "exp(-(x^2 - x*y + y^2)/1.5)*(|x| < 50)"])
+def test_smooth_expectations_fall_back_on_quadrature_for_a_jump(text):
+    exact = mc.Target.from_formula(text).exact  # standard normals with correlation 0.5
+    wave, jump = exact.smooth_expectations(lambda p: np.cos(p[:, 0] + p[:, 1]), lambda p: 1.0 * (p[:, 0] > 1))
+    assert (wave, jump) == pytest.approx((exp(-1.5), stats.norm.sf(1)), abs=1e-5)
+
+
 @pytest.mark.parametrize(
     ("key", "weights"),
     [("modes", [0.5, 0.2, 0.3]), ("islands", [0.5, 0.5]), ("ring", [1]), ("funnel", [1]), ("banana", [1])],
