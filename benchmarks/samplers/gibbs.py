@@ -1,7 +1,8 @@
-"""Gibbs sampling beside a hand-written loop, and beside SciPy's sampler for a density given as a function."""
+"""Gibbs sampling beside the textbook's loop compiled by JAX, and beside SciPy's sampler for any density."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,15 +10,27 @@ import mcmc_core as mc
 from benchmarks.race import Race, best_times
 
 
-def _by_hand(rho: float, n_sweeps: int) -> np.ndarray:
-    """The textbook's loop for a Gaussian, with its normal draws made beforehand."""
-    noise = (math.sqrt(1 - rho**2) * np.random.default_rng(0).standard_normal((n_sweeps, 2))).tolist()
-    x, y, draws = 0.0, 0.0, []
-    for for_x, for_y in noise:
-        x = rho * y + for_x
-        y = rho * x + for_y
-        draws.append((x, y))
-    return np.array(draws)
+def _with_jax(rho: float, n_sweeps: int) -> Callable[[], object]:
+    """The textbook's loop for a Gaussian, in float64 like ours, and set up as it runs fastest.
+
+    NumPy draws the normals sooner than JAX does, and four sweeps at a time beat both one and sixteen.
+    """
+    import jax
+
+    def sweep(y: Any, noise: Any) -> tuple[Any, Any]:
+        x = rho * y + noise[0]
+        y = rho * x + noise[1]
+        return y, jax.numpy.stack([x, y])
+
+    @jax.jit
+    def chain(normals: Any) -> Any:
+        return jax.lax.scan(sweep, 0.0, math.sqrt(1 - rho**2) * normals, unroll=4)[1]
+
+    def run() -> object:
+        with jax.enable_x64(True):
+            return chain(np.random.default_rng(0).standard_normal((n_sweeps, 2))).block_until_ready()
+
+    return run
 
 
 class _RingSlice:
@@ -42,8 +55,10 @@ def _with_scipy(n_sweeps: int) -> None:
 
 def races() -> Iterator[Race]:
     gaussian, n = mc.catalogue_target("gaussian", correlation=0.9), 200_000
-    ours, peer = best_times(lambda: mc.gibbs(gaussian, n, (0, 0), rng=0), lambda: _by_hand(0.9, n))
-    yield Race("Gibbs, Gaussian", "sweep", ours / n, "Python loop with the conditionals written in", peer / n)
+    ours, peer = best_times(lambda: mc.gibbs(gaussian, n, (0, 0), rng=0), _with_jax(0.9, n))
+    yield Race(
+        "Gibbs, Gaussian", "sweep", ours / n, "jax.lax.scan with the conditionals written in", peer / n
+    )
 
     ring = mc.catalogue_target("ring")
     ours, peer = best_times(lambda: mc.gibbs(ring, 5_000, (3, 0), rng=0), lambda: _with_scipy(50))

@@ -19,6 +19,8 @@ from mcmc_core.targets.program import gradient
 
 Draw: TypeAlias = tuple[float, float, float, float, int]
 
+NORMAL_REACH = 4.0  # in standard deviations: a normal slice is negligible beyond
+
 
 @jitable
 def draw_normal(target: Any, x: Floats, i: int, slopes: Floats, rng: np.random.Generator) -> Draw:
@@ -34,7 +36,7 @@ def draw_normal(target: Any, x: Floats, i: int, slopes: Floats, rng: np.random.G
         return here, math.nan, here, here, 1
     mean, sd = here + slope * variance, math.sqrt(variance)
     log_area = log_p + slope * slope * variance / 2 + math.log(sd * math.sqrt(2 * math.pi))
-    return mean + sd * rng.standard_normal(), log_area, mean - 4 * sd, mean + 4 * sd, 1
+    return mean + sd * rng.standard_normal(), log_area, mean - NORMAL_REACH * sd, mean + NORMAL_REACH * sd, 1
 
 
 @jitable

@@ -1,6 +1,7 @@
 """A Gibbs run, with the numbers behind every update."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -10,6 +11,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.chains import Chains
 from mcmc_core.errors import InputError
+from mcmc_core.gibbs_sampling.gaussian import normal_slices
 from mcmc_core.starts import log_densities
 from mcmc_core.targets.target import Target
 
@@ -28,12 +30,33 @@ class GibbsRun(Chains):
     scan: Scan
     mistake: GibbsMistake | None
     starts: Floats  # (chain, dim)
-    axes: Ints  # (chain, sweep, update), like the next two
+    axes: Ints  # (chain, sweep, update), like the next
     drawn: Floats
-    log_areas: Floats  # of the slices
-    extents: Floats  # (chain, sweep, update, 2): where each slice is not negligible
     is_normal: Bools  # (dim,): whose conditional has a closed form
     evaluations: Ints  # (chain, sweep): of the density; a closed form counts as one
+    slices: Floats | None  # (chain, sweep, update, 3). A Gaussian's are worked out only if they are asked for
+
+    @property
+    def log_areas(self) -> Floats:
+        """(chain, sweep, update): the log of each slice's area."""
+        return self._slices[..., 0]
+
+    @property
+    def extents(self) -> Floats:
+        """(chain, sweep, update, 2): where each slice is not negligible."""
+        return self._slices[..., 1:]
+
+    @cached_property
+    def _slices(self) -> Floats:
+        if self.slices is not None:
+            return self.slices
+        given = np.concatenate([self.starts[:, None], self.draws[:, :-1]], axis=1).reshape(-1, self.dim)
+        slices = []
+        for axis, drawn in zip(*(a.reshape(-1, self.dim).T for a in (self.axes, self.drawn)), strict=True):
+            slices.append(normal_slices(self.target, given, axis))
+            if not self.mistake:
+                given[np.arange(len(given)), axis] = drawn
+        return np.stack(slices, axis=1).reshape(*self.draws.shape, 3)
 
     def step_statistics(self) -> dict[str, NDArray[Any]]:
         return {"evaluations": self.evaluations}

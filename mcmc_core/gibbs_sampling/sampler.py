@@ -19,11 +19,11 @@ from mcmc_core.chains import check_size
 from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
 from mcmc_core.gibbs_sampling.conditional import draw_normal, draw_numerically
+from mcmc_core.gibbs_sampling.gaussian import gaussian_loop, regressions
 from mcmc_core.gibbs_sampling.mesh import workspace
 from mcmc_core.gibbs_sampling.record import SCANS, GibbsMistake, GibbsRun, Scan
 from mcmc_core.randomness import Seed, streams
 from mcmc_core.starts import starting_points
-from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.densities import TermDensity
 from mcmc_core.targets.integration.landmarks import has_waves
 from mcmc_core.targets.target import Target
@@ -43,35 +43,30 @@ def gibbs_loop(
     guide: tuple[Bools, Any, Floats, Floats],
     at_once: bool,
     rng: np.random.Generator,
-    record: tuple[Floats, Floats, Ints],
+    record: tuple[Floats, Floats, Floats, Ints],
 ) -> None:
     """Run one chain from ``x``. Sweep ``t`` updates the coordinates ``axes[t]``, in that order."""
     is_normal, signatures, seeds, work = guide
-    draws, updates, evaluations = record
+    draws, drawn, slices, evaluations = record
     slopes = np.empty(len(x))
     for t in range(len(axes)):
         for k in range(len(x)):
             i = axes[t, k]
-            drawn, log_area, low, high, cost = x[i], math.nan, x[i], x[i], 0
+            new, log_area, low, high, cost = x[i], math.nan, x[i], x[i], 0
             if is_normal[i]:
-                drawn, log_area, low, high, cost = draw_normal(target, x, i, slopes, rng)
+                new, log_area, low, high, cost = draw_normal(target, x, i, slopes, rng)
             if math.isnan(log_area):
-                drawn, log_area, low, high, cost = draw_numerically(
+                new, log_area, low, high, cost = draw_numerically(
                     target, signatures[i % 2], x, i, seeds[i], work, rng
                 )
             if not at_once:
-                x[i] = drawn  # the next conditional already sees it
-            updates[t, k, 0], updates[t, k, 1], updates[t, k, 2], updates[t, k, 3] = (
-                drawn,
-                log_area,
-                low,
-                high,
-            )
+                x[i] = new  # the next conditional already sees it
+            drawn[t, k], slices[t, k, 0], slices[t, k, 1], slices[t, k, 2] = new, log_area, low, high
             evaluations[t] += cost
 
         for i in range(len(x)):
             if at_once:
-                x[i] = updates[t, i, 0]  # WRONG: each was drawn given the others' old values
+                x[i] = drawn[t, i]  # WRONG: each was drawn given the others' old values
             draws[t, i] = x[i]
 
 
@@ -101,19 +96,32 @@ def gibbs(
         raise InputError(f"Sweeps × chains × dimensions may be at most {MAX_UPDATES:,}. Take fewer sweeps.")
     if at_once and target.dim != 2:
         raise InputError("Updating both coordinates at once needs a target in two dimensions.")
+    max_work = checks.positive("max_work", max_work)
 
-    axes = np.broadcast_to(np.arange(target.dim), shape).copy()
-    draws, updates, evaluations = np.empty(shape), np.empty((*shape, 4)), np.zeros(shape[:2], dtype=np.int64)
-    is_normal = _normal_axes(target)
-    seeds = _seeds(target, starts, is_normal)
-    guide = (is_normal, (target.source.signature(0), target.source.signature(1)), seeds, workspace())
-    _check_work(target, starts[0], guide, shape, checks.positive("max_work", max_work))
-    for c, chain_rng in enumerate(streams(rng, n_chains)):
-        scan_rng, draw_rng = chain_rng.spawn(2)
-        if scan == "random" and not at_once:
-            axes[c] = scan_rng.random(shape[1:]) * target.dim
-        record = (draws[c], updates[c], evaluations[c])
-        target.run(gibbs_loop, starts[c].copy(), axes[c], guide, at_once, draw_rng, record)
+    axes, draws = np.broadcast_to(np.arange(target.dim), shape), np.empty(shape)
+    drawn = draws  # as long as update k draws coordinate k
+    scan_rngs, draw_rngs = zip(*(chain.spawn(2) for chain in streams(rng, n_chains)), strict=True)
+    if is_random := scan == "random" and not at_once:
+        axes = (np.array([r.random(shape[1:]) for r in scan_rngs]) * target.dim).astype(np.int64)
+        drawn = np.empty(shape)
+
+    if conditionals := regressions(target):
+        is_normal, slices = np.ones(target.dim, dtype=bool), None
+        evaluations = np.broadcast_to(target.dim, shape[:2])
+        for c, draw_rng in enumerate(draw_rngs):
+            order = axes[c] if is_random else np.empty((0, 0), dtype=np.int64)
+            gaussian_loop(
+                starts[c].copy(), order, tuple(conditionals), at_once, draw_rng, (draws[c], drawn[c])
+            )
+    else:
+        is_normal = np.array([target.source.is_quadratic(axis) for axis in range(target.dim)])
+        signatures = (target.source.signature(0), target.source.signature(1))
+        guide = (is_normal, signatures, _seeds(target, starts, is_normal), workspace())
+        _check_work(target, starts[0], guide, shape, max_work)
+        slices, evaluations = np.empty((*shape, 3)), np.zeros(shape[:2], dtype=np.int64)
+        for c, draw_rng in enumerate(draw_rngs):
+            record = (draws[c], drawn[c], slices[c], evaluations[c])
+            target.run(gibbs_loop, starts[c].copy(), axes[c].copy(), guide, at_once, draw_rng, record)
 
     return GibbsRun(
         draws=draws,
@@ -123,11 +131,10 @@ def gibbs(
         mistake=mistake,
         starts=starts,
         axes=axes,
-        drawn=updates[..., 0],
-        log_areas=updates[..., 1],
-        extents=updates[..., 2:],
-        is_normal=is_normal.copy(),
+        drawn=drawn,
+        is_normal=is_normal,
         evaluations=evaluations,
+        slices=slices,
     )
 
 
@@ -136,20 +143,20 @@ def _check_work(target: Target, start: Floats, guide: Any, shape: tuple[int, ...
     if not isinstance(target.source, TermDensity) or guide[0].all():
         return
     axes = np.tile(np.arange(target.dim), (_PILOT_SWEEPS, 1))
-    record = (np.empty(axes.shape), np.empty((*axes.shape, 4)), np.zeros(len(axes), dtype=np.int64))
+    record = (
+        np.empty(axes.shape),
+        np.empty(axes.shape),
+        np.empty((*axes.shape, 3)),
+        np.zeros_like(axes[:, 0]),
+    )
     target.run(gibbs_loop, start.copy(), axes, guide, False, np.random.default_rng(0), record)
     signals = max(target.source.signal(axis).cost for axis in (0, 1))
-    most = int(max_work / (shape[0] * record[2].mean() * (target.source.cost + signals + _MESH_COST)))
+    most = int(max_work / (shape[0] * record[3].mean() * (target.source.cost + signals + _MESH_COST)))
     if shape[1] > most:
         raise InputError(
             f"This target's slices are too costly to draw from so often. Take at most {most:,} sweeps, "
             "or simplify the formula."
         )
-
-
-@per_target
-def _normal_axes(target: Target) -> Bools:
-    return np.array([target.source.is_quadratic(axis) for axis in range(target.dim)])
 
 
 def _seeds(target: Target, starts: Floats, is_normal: Bools) -> Floats:

@@ -34,9 +34,11 @@ _CURVE_HEIGHT = 0.17  # of the panel
 def compact(values: np.ndarray) -> np.ndarray:
     """Single precision, which halves the scene, unless the values lie far from 0 for their spread."""
     low, high = np.quantile(values, [0.25, 0.75], axis=0, method="nearest")
-    if (np.abs(low) > 100 * (high - low)).any() or not 1e-30 < np.abs(values).max() < 1e30:
-        return values
-    return values.astype(np.float32)
+    return values if (np.abs(low) > 100 * (high - low)).any() else _single(values)
+
+
+def _single(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float32) if 1e-30 < np.abs(values).max() < 1e30 else values
 
 
 def view_limits(target: mc.Target, start: np.ndarray) -> np.ndarray:
@@ -82,12 +84,13 @@ def gibbs_layers(run: mc.GibbsRun, updates: Updates, limits: np.ndarray) -> list
     trail = _trail(updates.path[::2], 2) if run.mistake else _trail(updates.path, 1)
     new_x, new_y = compact(updates.proposed).T
     drawn = Points(PerStep(new_x), PerStep(new_y), 9, "ring", color=color)
-    return [*cloud, *_slices(updates, limits), *trail, drawn]
+    return [*cloud, *_slices(updates, run.is_normal, limits), *trail, drawn]
 
 
-def _slices(updates: Updates, limits: np.ndarray) -> list[Layer]:
+def _slices(updates: Updates, is_normal: np.ndarray, limits: np.ndarray) -> list[Layer]:
     """The line along which each update cuts the density, with the conditional standing on it."""
     windows = np.clip(updates.extent, limits[updates.axis, :1], limits[updates.axis, 1:])
+    windows = np.where(is_normal[updates.axis, None], updates.extent, windows)  # then one curve serves
     curves = updates.conditionals(windows, _N_CURVE)
     curves = np.round(255 * curves / np.maximum(curves.max(axis=1, keepdims=True), 1e-300)).astype(np.uint8)
     across = np.linspace(0, 1, _N_CURVE)[np.r_[0, :_N_CURVE, -1]]  # the ends twice, to come down to the line
@@ -102,8 +105,11 @@ def _slices(updates: Updates, limits: np.ndarray) -> list[Layer]:
         # Near the far edge of the panel the curve hangs the other way.
         height = _CURVE_HEIGHT * (top - bottom)
         scale = np.where(fixed > top - height, -height, height) / 255
-        along = (across, PerStep(compact(low), row=row), PerStep(compact(high - low), row=row))
-        up = tuple(PerStep(a, row=row) for a in (np.pad(curves[is_mine], ((0, 0), (1, 1))), fixed, scale))
+        along = (across, PerStep(compact(low), row=row), PerStep(_single(high - low), row=row))
+        mine = np.pad(curves[is_mine], ((0, 0), (1, 1)))
+        mine = mine[:1] if (mine == mine[0]).all() else mine
+        shape = PerStep(mine, row=np.minimum(row, len(mine) - 1))
+        up = (shape, PerStep(fixed, row=row), PerStep(_single(scale), row=row))
         (x, dx, sx), (y, dy, sy) = (up, along) if axis else (along, up)
         layers += [
             (vline if axis else hline)(up[1], color="proposal", width=1.5),

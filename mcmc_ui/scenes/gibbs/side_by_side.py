@@ -8,6 +8,7 @@ import streamlit as st
 
 import mcmc_core as mc
 from mcmc_core.gibbs_sampling.conditional import draw_normal, draw_numerically
+from mcmc_core.gibbs_sampling.gaussian import gaussian_loop
 from mcmc_core.gibbs_sampling.sampler import gibbs_loop
 from mcmc_core.targets.relief import relief
 from mcmc_ui.player import Axis, Panel, Points, Scene, Segments
@@ -152,5 +153,5 @@ VIEW = View(
     preview=show_plane_target,
     extra=_regression_lines,
     diagnostics=_diagnostics,
-    source=(gibbs_loop, draw_normal, draw_numerically),
+    source=(gaussian_loop, gibbs_loop, draw_normal, draw_numerically),
 )

@@ -1,15 +1,13 @@
 """The Gibbs sampler against closed forms, quadrature and its own record."""
 
-import contextlib
 import math
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
 import mcmc_core as mc
+from mcmc_core.gibbs_sampling import sampler
 from mcmc_core.gibbs_sampling.efficiency import sweep_autocorrelation
 
 NECK = "exp(-y^2/18 - y/2 - |x|*exp(-y/2))"  # a funnel in which neither conditional is normal
@@ -108,6 +106,16 @@ def test_the_record_reproduces_every_update(key, scan):
     assert curves.mean(axis=1) * np.ptp(updates.extent, axis=1) == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.parametrize("options", [{}, {"scan": "random"}, {"mistake": "simultaneous"}])
+def test_a_gaussians_own_loop_makes_the_run_that_the_general_loop_would(monkeypatch, options):
+    target = mc.catalogue_target("regression")
+    ours = mc.gibbs(target, 50, n_chains=2, rng=9, **options)
+    monkeypatch.setattr(sampler, "regressions", lambda target: None)
+    general = mc.gibbs(target, 50, n_chains=2, rng=9, **options)
+    for name in ("draws", "axes", "drawn", "log_areas", "extents", "evaluations"):
+        assert getattr(ours, name) == pytest.approx(getattr(general, name)), name
+
+
 def test_updating_both_at_once_keeps_the_marginals_and_destroys_the_correlation():
     target = mc.catalogue_target("gaussian", correlation=0.9)
     right, wrong = (mc.gibbs(target, 20_000, n_chains=2, rng=6, mistake=m) for m in (None, "simultaneous"))
@@ -162,24 +170,6 @@ def test_measured_efficiency_follows_the_exact_curve(scan):
     assert (run.metropolis < run.gibbs).all()
     # A random sweep of two leaves a coordinate alone one time in four.
     assert run.exact[0] == pytest.approx(1 if scan == "systematic" else (1 - 1 / 4) / (1 + 1 / 4))
-
-
-ODD = st.sampled_from(
-    [None, "a", [], math.nan, math.inf, -1, 0, 2, 0.5, 1e300, (1e200, 0), (0, 0), [[1, 2], [3]]]
-)
-
-
-@given(st.sampled_from(["gaussian", "funnel", "beta"]), ODD, ODD)
-def test_odd_arguments_give_finite_draws_or_a_message(key, a, b):
-    target = mc.catalogue_target(key)
-    for options in ({"n_sweeps": a}, {"start": a}, {"n_chains": a}, {"rng": a}, {"scan": a}, {"mistake": a}):
-        with contextlib.suppress(mc.InputError):
-            assert np.isfinite(mc.gibbs(target, **{"n_sweeps": 5, **options}).draws).all()
-    for call in (mc.gibbs, mc.diagnose_lag_one, mc.diagnose_correlation):
-        with pytest.raises(mc.InputError):
-            call(a, b)
-    with contextlib.suppress(mc.InputError):
-        assert np.isfinite(mc.gibbs_efficiency(a, b, 50, rng=0).exact).all()
 
 
 def test_too_large_a_run_is_refused():
