@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
+from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.diagnostics.ranks import Ranking
 from mcmc_core.errors import InputError
@@ -63,16 +64,7 @@ def chain_mean(x: ArrayLike) -> Estimate:
 
 def as_chains(x: ArrayLike) -> Floats:
     """``x`` as a (chain, draw) array of floats."""
-    try:
-        if np.iscomplexobj(x):
-            raise TypeError
-        if np.size(x) > MAX_DRAWS:
-            raise OverflowError
-        chains = np.asarray(x, dtype=np.float64)
-    except (TypeError, ValueError):
-        raise InputError("The draws must be real numbers, in chains of equal length.") from None
-    except OverflowError:
-        raise InputError(f"Give at most {MAX_DRAWS:,} draws, each small enough for a float.") from None
+    chains = checks.real_array("The array of draws", x, MAX_DRAWS)
     if chains.ndim == 3 and chains.shape[2] == 1:  # the draws of a one-dimensional run
         chains = chains[:, :, 0]
     if chains.ndim not in (1, 2) or chains.size == 0:

@@ -117,6 +117,7 @@ class Repeats:
 
 def summarise_repeats(estimates: Sequence[Estimate], exact: float | None) -> Repeats:
     """Gather the estimates of independent runs."""
+    estimates = checks.sequence("estimates", estimates, MAX_REPEATS)
     if not all(isinstance(estimate, Estimate) for estimate in estimates):
         raise InputError("Each run must give an Estimate(value, standard_error).")
     usable = [estimate for estimate in estimates if math.isfinite(estimate.value)]
@@ -138,5 +139,6 @@ def repeat(
     rng: Seed = None,
 ) -> Repeats:
     """Call ``run`` once with each of ``n_repeats`` independent Generators."""
+    checks.function("run", run)
     n_repeats = checks.count("The number of repeats", n_repeats, low=2, high=MAX_REPEATS)
     return summarise_repeats([run(stream) for stream in streams(rng, n_repeats)], exact)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.chains import MAX_CHAINS
 from mcmc_core.errors import InputError
-from mcmc_core.readers.columns import Selection, categories, numeric_columns, select_numbers
+from mcmc_core.readers.columns import Selection, categories, column_names, numeric_columns, select_numbers
 
 _CHAIN = re.compile(r"\W*chain[\W_]*(id|no|number|index)?[\W_]*", re.IGNORECASE)
 _ONE_CHAIN = re.compile(r"chain[\W_]*\d+", re.IGNORECASE)
@@ -42,11 +43,12 @@ def draws_from_table(
 
     A column called "chain" splits the rows. For one variable, several ``columns`` are a chain each.
     """
-    dim = len(variables)
+    variables = [checks.text("Each variable", name) for name in column_names(variables)]
+    dim = checks.count("The number of variables", len(variables))
     if dim == 1 and len(numeric_columns(table)) > 1 and len(table) == 1:  # a list saved on one line
         table = pd.DataFrame({variables[0]: select_numbers(table).values[0]})
         columns = None
-    chosen = draw_columns(table, variables) if columns is None else list(columns)
+    chosen = draw_columns(table, variables) if columns is None else column_names(columns)
     if not chosen or (dim > 1 and len(chosen) != dim):
         found = ", ".join(select_numbers(table).columns[:10])
         raise InputError(

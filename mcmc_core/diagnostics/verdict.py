@@ -96,6 +96,7 @@ def diagnose(x: ArrayLike, exact: float | None = None, name: str = "x", has_erro
     their variance does not exist, since then no standard error is honest.
     """
     chains = checks.finite_array("The draws", convergence.as_chains(x))
+    has_error = checks.flag("has_error", has_error)
     if isinstance(exact, float) and not math.isfinite(exact):
         exact, has_error = math.nan, False
     elif exact is not None:
@@ -121,6 +122,7 @@ def judge(diagnoses: Sequence[Diagnosis], remedy: str = "") -> Verdict:
     ``remedy`` says what to try if the run cannot be trusted, such as "try a larger step size".
     """
     _check_diagnoses(diagnoses)
+    checks.text("remedy", remedy)
     worst = min(diagnoses, key=_badness)
     if worst.status == "trusted":
         return Verdict("trusted", _reassurance(diagnoses))

@@ -28,6 +28,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.compiled import jitable
 from mcmc_core.errors import InputError
+from mcmc_core.targets.target import MAX_TARGET_DIM
 
 ADD, REPLACE, MULTIPLY = range(3)  # what a proposal does with the current point
 
@@ -63,8 +64,10 @@ class Proposal:
         for name, value in vars(self).items():
             check = checks.positive if name == "sigma" else checks.real
             label = "The step size sigma" if name == "sigma" else f"The {name}"
-            if isinstance(value, list | tuple) or np.ndim(value) > 0:
-                checked: object = tuple(check(label, entry) for entry in value)
+            if np.iterable(value):
+                checked: object = tuple(
+                    check(label, e) for e in checks.sequence(label, value, MAX_TARGET_DIM)
+                )
             else:
                 checked = check(label, value)
             object.__setattr__(self, name, checked)

@@ -11,7 +11,7 @@ from mcmc_core.arrays import Floats
 from mcmc_core.datasets.binary import BinaryTable
 from mcmc_core.errors import InputError
 from mcmc_core.readers.cells import is_missing, parse_number
-from mcmc_core.readers.columns import numeric_columns, select_numbers
+from mcmc_core.readers.columns import checked_table, numeric_columns, select_numbers
 from mcmc_core.readers.files import Source
 from mcmc_core.readers.table import read_table
 
@@ -35,7 +35,7 @@ def to_binary_table(read: pd.DataFrame, *, threshold: float | str | None = None)
     """
     if threshold is not None and not (isinstance(threshold, str) and threshold == "mean"):
         threshold = checks.real("threshold, unless it is 'mean',", threshold)
-    table = pd.DataFrame({name: _with_words_as_numbers(read[name]) for name in read.columns})
+    table = pd.DataFrame({name: _with_words_as_numbers(read[name]) for name in checked_table(read).columns})
     notes = list(read.attrs.get("notes", ()))
     measured = set(numeric_columns(table))
     chosen = [

@@ -2,17 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
+from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.errors import InputError
 from mcmc_core.readers.cells import is_missing
-from mcmc_core.readers.grid import MAX_TABLE_ROWS
+from mcmc_core.readers.grid import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS
 from mcmc_core.readers.table import list_rows
 
 _ID = re.compile(r"(?i:(.*[\W_])?(id|no|nr|index|date)\.?|#|row|unnamed: 0)|.*[a-z]I[Dd]")
@@ -31,10 +32,10 @@ class Selection:
 
 def numeric_columns(table: pd.DataFrame, *, identifiers: bool = False) -> list[str]:
     """The columns that hold numbers. IDs and row counters are passed over, unless asked for or alone."""
-    numbers = {name: _as_floats(table[name]) for name in _checked(table).columns}
+    numbers = {name: _as_floats(table[name]) for name in checked_table(table).columns}
     names = [name for name, values in numbers.items() if np.isfinite(values).any()]
     measured = [name for name in names if not _is_identifier(str(name), numbers[name])]
-    return names if identifiers else measured or names
+    return names if checks.flag("identifiers", identifiers) else measured or names
 
 
 def select_numbers(table: pd.DataFrame, columns: Sequence[str] | None = None) -> Selection:
@@ -42,13 +43,7 @@ def select_numbers(table: pd.DataFrame, columns: Sequence[str] | None = None) ->
     available = numeric_columns(table, identifiers=True)
     if not available:
         raise InputError("The table has no column of numbers. Check that each number has a cell to itself.")
-    chosen = (
-        numeric_columns(table)
-        if columns is None
-        else [columns]
-        if isinstance(columns, str)
-        else list(columns)
-    )
+    chosen = numeric_columns(table) if columns is None else column_names(columns)
     if not chosen or any(name not in available for name in chosen):
         wrong = "".join(f"There is no column of numbers called “{n}”. " for n in chosen if n not in available)
         raise InputError(f"{wrong}Choose at least one of: {', '.join(map(str, available[:20]))}.")
@@ -63,6 +58,14 @@ def select_numbers(table: pd.DataFrame, columns: Sequence[str] | None = None) ->
     n_left_out = int((~keep).sum())
     note = f"Left out {n_left_out:,} of {len(table):,} rows: {why}." if n_left_out else ""
     return Selection(values[keep], tuple(chosen), table.index.to_numpy()[keep], n_left_out, note)
+
+
+def column_names(columns: Sequence[str]) -> list[str]:
+    """A list of names, from one or from several."""
+    names = [columns] if isinstance(columns, str) else checks.sequence("columns", columns, MAX_TABLE_COLUMNS)
+    if not all(isinstance(name, Hashable) for name in names):
+        raise InputError("columns must be a list of the names of columns.")
+    return names
 
 
 def categories(column: Iterable[object]) -> tuple[Ints, tuple[str, ...]]:
@@ -87,7 +90,7 @@ def _class_key(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".")
 
 
-def _checked(table: pd.DataFrame) -> pd.DataFrame:
+def checked_table(table: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or not table.columns.is_unique:
         raise InputError(
             "The table must be a DataFrame whose columns have different names, as read_table gives."

@@ -21,6 +21,7 @@ MAX_TABLE_ROWS = 1_100_000  # more than a worksheet has
 MAX_TABLE_COLUMNS = 5_000
 MAX_TABLE_CELLS = 5_000_000
 TABLE_SUFFIXES = ("csv", "tsv", "txt", "dat", "xlsx")
+WORKBOOK = b"PK\x03\x04"  # how one begins
 
 Rows: TypeAlias = dict[int, list[str]]  # by row number in the file, from 1
 
@@ -52,7 +53,7 @@ def read_grid(source: Source) -> list[list[str]]:
 def read_sheet(source: Source, sheet: str | None = None, decimal: str | None = None) -> Sheet:
     """The rows of a text file, or of a workbook's named sheet (by default its fullest)."""
     data = load_bytes(source, MAX_TABLE_BYTES)
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(WORKBOOK):
         found = _from_workbook(data, sheet)
     elif printed := printed_rows(data):
         is_flat = len(printed) == 1  # a flat list is one column
@@ -79,12 +80,17 @@ def printed_rows(data: bytes) -> list[list[str]] | None:
         raise InputError(f"This list is too long; the limit is {MAX_TABLE_CELLS:,} cells. Keep a part of it.")
     lines = text.split("]") if "[" in text else re.split(r"[;\n]", text)
     rows = [row for line in lines if (row := re.findall(r"[^\s,;\[]+", line))]
+    check_even(rows)
+    return rows
+
+
+def check_even(rows: list[list[str]]) -> None:
+    """Refuse rows of unequal length."""
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise InputError(
                 f"Row {number} has {len(row)} number(s), but row 1 has {len(rows[0])}. Even them up."
             )
-    return rows
 
 
 def as_columns(rows: list[list[str]], width: int = 0) -> list[list[str]]:

@@ -14,13 +14,15 @@ from mcmc_core.categorical import MAX_ROUNDING
 from mcmc_core.errors import InputError
 from mcmc_core.finite.chain import MAX_STATES, MarkovChain
 from mcmc_core.readers.cells import is_number, parse_number
-from mcmc_core.readers.files import Source, load_bytes
-from mcmc_core.readers.grid import as_columns, is_caption, printed_rows, read_grid
+from mcmc_core.readers.files import Source, decode, load_bytes
+from mcmc_core.readers.grid import WORKBOOK, as_columns, check_even, is_caption, printed_rows, read_grid
+from mcmc_core.readers.latex import latex_rows
 
 MAX_MATRIX_BYTES = 3_000_000
 
 Cells = list[list[str]]
 
+_TOO_MANY = f"The matrix has over {MAX_STATES} states, which is the most allowed."
 _TOTAL = re.compile(r"(row |column )?(totals?|sums?)|Σ", re.IGNORECASE)
 
 
@@ -32,11 +34,11 @@ def read_transition_matrix(source: Source) -> MarkovChain:
 def read_matrix_cells(source: Source) -> Cells:
     """The matrix as it was written, as text: each row begins with its state's name."""
     data = load_bytes(source, MAX_MATRIX_BYTES)
-    grid = printed_rows(data) or read_grid(data)
+    grid = printed_rows(data) or _latex_grid(data) or read_grid(data)
     while len(grid) > 2 and is_caption(grid[-1]) and len(grid) > len(grid[0]):  # a footnote
         grid.pop()
     if max(len(grid), len(grid[0])) > MAX_STATES + 1:
-        raise InputError(f"The matrix has over {MAX_STATES} states, which is the most allowed.")
+        raise InputError(_TOO_MANY)
     above, beside, body = ([], [], grid) if _is_stochastic(grid) else _split_names(_without_extras(grid))
     if len(body) != len(body[0]):
         raise InputError(
@@ -50,6 +52,17 @@ def read_matrix_cells(source: Source) -> Cells:
         order = _column_order(above, beside)
         body = [[row[column] for column in order] for row in body]
     return [[name, *row] for name, row in zip(names, body, strict=True)]
+
+
+def _latex_grid(data: bytes) -> Cells | None:
+    if data.startswith(WORKBOOK) or b"\\" not in data:
+        return None
+    if data.count(b"&") + data.count(b"\\") > 10 * (MAX_STATES + 1) ** 2:
+        raise InputError(_TOO_MANY)
+    if not (rows := latex_rows(decode(data))):
+        return None
+    check_even(rows)
+    return rows
 
 
 def parse_cells(cells: Sequence[Sequence[str]]) -> tuple[list[list[float]], list[str]]:

@@ -1,6 +1,7 @@
 """From a picture file to -1 (light) and +1 (dark). Pillow decodes; the tones are sorted here."""
 
 import io
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +10,13 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from mcmc_core.arrays import Floats
-from mcmc_core.checks import count, finite_array, real
+from mcmc_core.checks import count, finite_array, flag, real
 from mcmc_core.errors import InputError
 from mcmc_core.lattice.pixels import DARK, LIGHT, Image
+from mcmc_core.readers.colours import tones_of
 from mcmc_core.readers.files import Source, load_bytes
 from mcmc_core.readers.picture_limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS
-from mcmc_core.readers.tones import WORKING_SIDE, automatic_threshold, even_lighting, resized
+from mcmc_core.readers.tones import WORKING_SIDE, automatic_threshold, even_lighting, resized, shrunk
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 _TOO_LARGE = f"The picture has more than {MAX_PICTURE_PIXELS / 1e6:g} million pixels. Save a smaller copy."
@@ -45,11 +47,12 @@ def read_image(
 def read_picture(source: Source, *, max_side: int | None = None, even_light: bool = True) -> Picture:
     """The first frame of a file in grey: upright, on white, and scaled down to ``max_side`` if given."""
     max_side = MAX_PICTURE_PIXELS if max_side is None else count("max_side", max_side)
+    even_light = flag("even_light", even_light)
     fine_side = 2 * max(max_side, WORKING_SIDE)  # strokes must still show when the light is judged
     grey, original_shape = _decode(load_bytes(source, MAX_PICTURE_BYTES), fine_side)
     if not np.isfinite(grey).all():
         raise InputError("The picture has pixels that are NaN or infinite. Save it as an ordinary PNG.")
-    grey = _stretched(resized(grey, fine_side), keep_black=True)
+    grey = _stretched(grey, keep_black=True)
     evened = even_lighting(grey) if even_light else None
     grey = _stretched(resized(grey if evened is None else evened, max_side))
     return Picture(grey, automatic_threshold(grey), original_shape, evened is not None)
@@ -66,14 +69,18 @@ def png_bytes(image: ArrayLike) -> bytes:
 
 
 def _decode(data: bytes, side: int) -> tuple[Floats, tuple[int, int]]:
-    """The grey levels, and the upright shape at full size."""
+    """The grey levels, at most ``side`` a side, and the upright shape at full size."""
     try:
-        image = Pillow.open(io.BytesIO(data), formats=_FORMATS)  # reads the header only
+        with warnings.catch_warnings(action="error", category=Pillow.DecompressionBombWarning):
+            image: Pillow.Image = Pillow.open(io.BytesIO(data), formats=_FORMATS)  # reads the header only
         if image.width * image.height > MAX_PICTURE_PIXELS:
             raise Pillow.DecompressionBombError
         short, long = sorted(image.size)
         image.draft(None, (side, side))  # a JPEG can be decoded at a fraction of its size
-        grey = _grey(ImageOps.exif_transpose(image))
+        image, white = _tones(image)  # which lets go of the colours before the tones become floats
+        ImageOps.exif_transpose(image, in_place=True)
+        is_wide = image.height <= image.width
+        grey = np.asarray(shrunk(image.convert("F"), side)) / np.float32(white)
     except (Pillow.DecompressionBombError, Pillow.DecompressionBombWarning):
         raise InputError(_TOO_LARGE) from None
     except Pillow.UnidentifiedImageError:
@@ -83,26 +90,32 @@ def _decode(data: bytes, side: int) -> tuple[Floats, tuple[int, int]]:
         ) from None
     except Exception as error:  # the decoders report damage with many types of error
         raise InputError("The picture file is damaged or cut short. Save or copy it again.") from error
-    return grey, (short, long) if grey.shape[0] <= grey.shape[1] else (long, short)
+    return grey, (short, long) if is_wide else (long, short)
 
 
-def _grey(image: Pillow.Image) -> Floats:
-    """Brightness, with 1 for white, and white showing through whatever is transparent."""
+def _tones(image: Pillow.Image) -> tuple[Pillow.Image, int]:
+    """Brightness, with white showing through whatever is transparent; and the level of white."""
     if image.mode.startswith(("I", "F")):  # converting these to 8 bits would clip them, not scale them
-        values = np.asarray(image, dtype=np.float32)
-        grey = values if image.mode == "F" else values / 65_535
-        alpha = (values != image.info["transparency"]) if image.has_transparency_data else None
-    elif image.has_transparency_data or image.mode == "LAB":
-        grey, alpha = (
-            np.asarray(band, dtype=np.float32) / 255 for band in image.convert("RGBA").convert("LA").split()
+        values, white = np.array(image, dtype=np.float32), 1 if image.mode == "F" else 65_535
+        alpha = (
+            255 * (values != image.info["transparency"]).view(np.uint8)
+            if image.has_transparency_data
+            else None
         )
+        grey, mask = Pillow.fromarray(values), None if alpha is None else Pillow.fromarray(alpha)
     else:
-        grey, alpha = np.asarray(image.convert("L"), dtype=np.float32) / 255, None
-    if alpha is None:
-        return grey
-    on_white = 1 - alpha * (1 - grey)
-    is_white_ink = on_white.min() > 0.9 and alpha.min() < 0.5
-    return 1 - alpha.astype(np.float32) if is_white_ink else on_white
+        if image.mode == "LAB" or (image.has_transparency_data and image.mode not in ("RGBA", "LA")):
+            image = image.convert("RGBA")
+        mask = image.getchannel("A") if image.mode in ("RGBA", "LA") else None
+        if mask and mask.getextrema()[0] == 255:
+            mask = None
+        grey, white = image.convert("L") if mask else tones_of(image), 255
+    if mask:
+        grey.paste(white, mask=ImageOps.invert(mask))
+        is_white_ink = np.asarray(grey).min() > 0.9 * white and np.asarray(mask).min() < 128
+        grey, white = (ImageOps.invert(mask), 255) if is_white_ink else (grey, white)
+    grey.info = image.info  # which holds the orientation
+    return grey, white
 
 
 def _stretched(grey: Floats, *, keep_black: bool = False) -> Floats:

@@ -69,10 +69,15 @@ def even_lighting(grey: Floats) -> Floats | None:
 
 def resized(grey: Floats, max_side: int) -> Floats:
     """Scaled down by averaging, if its longer side is above ``max_side``."""
-    if max(grey.shape) <= max_side:
-        return grey
-    shape = tuple(max(1, round(side * max_side / max(grey.shape))) for side in grey.shape)
-    return _resample(grey, shape, Pillow.Resampling.BOX)
+    return grey if max(grey.shape) <= max_side else np.asarray(shrunk(Pillow.fromarray(grey), max_side))
+
+
+def shrunk(image: Pillow.Image, max_side: int) -> Pillow.Image:
+    """Likewise for one of Pillow's images."""
+    if max(image.size) <= max_side:
+        return image
+    width, height = (max(1, round(side * max_side / max(image.size))) for side in image.size)
+    return image.resize((width, height), Pillow.Resampling.BOX)
 
 
 def _resample(grey: Floats, shape: tuple[int, ...], method: Pillow.Resampling) -> Floats:

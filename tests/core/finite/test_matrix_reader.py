@@ -38,6 +38,15 @@ def read(text):
         (",0,1\n0,0.6,0.4\n1,0.7,0.3", "01"),
         (",A,E\n0,0.6,0.4\n1,0.7,0.3", "AE"),
         ("1,2\n0.6,0.4\n0.7,0.3", "12"),
+        (r"\begin{pmatrix} 0.6 & 0.4 \\ 0.7 & 0.3 \end{pmatrix}", "12"),
+        (r"$$\mathbf{P} = \begin{bmatrix}\frac{3}{5}&\tfrac25\\[2pt]0{,}7&30\%\\\end{bmatrix}.$$", "12"),
+        (r"\[ P = \left( \begin{array}{cc} .6 & .4 \\ .7 & .3 \end{array} \right) \]", "12"),
+        (
+            "% mine\n\\begin{equation}\\begin{pmatrix}.6&.4\\\\ % a\n.7&.3\\end{pmatrix}\n\\end{equation}",
+            "12",
+        ),
+        (r"\begin{array}{c|cc} & E & A \\ \hline A & .4 & .6 \\ \text{E} & .3 & .7 \end{array}", "AE"),
+        (r"P = \bordermatrix{ & A & E \cr A & 0.6 & 0.4 \cr E & 0.7 & 0.3 \cr}", "AE"),
     ],
 )
 def test_every_way_of_writing_the_lectures_chain(text, states):
@@ -74,6 +83,14 @@ def test_whole_numbers_are_told_from_names_and_empty_cells_are_zero(text, P):
         ("0.6,0.4\n0.7,0.3\n0.5,0.5", r"3 row\(s\) of 2"),
         ("[[0.6, 0.4], [1]]", "Row 2 has 1"),
         ("", "empty"),
+        (r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}", "Row 1, column 1 .* 'a', which is not a number"),
+        (r"\begin{pmatrix} 1 & 0 \\ 1-p & p \end{pmatrix}", "Row 2, column 1 .* '1-p'"),
+        (r"\frac{1}{2}\begin{pmatrix} 1 & 1 \\ 2 & 0 \end{pmatrix}", "beside it"),
+        (r"\begin{pmatrix} 0 & 1 & 0 \\ 0 & 0 & 1 \\ 1 & 0 & 0 \end{pmatrix}^T", r"'\^T' beside it"),
+        (r"\begin{pmatrix} 1 & \cdots \\ \vdots & 1 \end{pmatrix}", "dots"),
+        (r"\begin{pmatrix} 1 & 0 \\ 0 & 1", "ends with"),
+        (r"\begin{pmatrix} 1 & 0 \\ 1 \end{pmatrix}", "Row 2 has 1"),
+        (r"\begin{cases} 1 & 0 \end{cases}", "no pmatrix"),
     ],
 )
 def test_a_faulty_matrix_gets_its_cause(text, message):

@@ -67,6 +67,28 @@ def test_every_format_and_mode_reads_the_same(format, mode):
     assert np.array_equal(mc.read_image(saved(MODES[mode], format, **options)), CAT)
 
 
+@pytest.mark.parametrize(("format", "mode"), [("PNG", "RGB"), ("PNG", "RGBA"), ("GIF", "P"), ("JPEG", "RGB")])
+@pytest.mark.parametrize(
+    ("ink", "paper"),
+    [((255, 0, 0), (0, 130, 0)), ((0, 130, 0), (255, 0, 0)), ((0, 110, 255), (93, 93, 93))],
+)
+def test_of_two_equally_bright_colours_the_rarer_is_the_ink(format, mode, ink, paper):
+    assert DARK.mean() < 0.5
+    found = mc.read_image(saved(painted(ink, paper).convert(mode, dither=0, palette=1), format))
+    assert (found != CAT).mean() <= (0.02 if format == "JPEG" else 0)  # which keeps colour at half the size
+
+
+def test_a_colour_that_is_seen_to_be_darker_stays_the_dark_one():
+    assert np.array_equal(mc.read_image(saved(painted((0, 150, 0), (255, 0, 0)))), -CAT)
+
+
+def test_black_ink_outweighs_the_colours_behind_it():
+    page = np.where(np.arange(100)[:, None] < 50, (255, 0, 0), (0, 130, 0)) * np.ones((100, 1, 1))
+    page[40] = 0
+    found = mc.read_image(saved(Image.fromarray(page.astype(np.uint8))))
+    assert np.array_equal(found > 0, page.sum(axis=2) == 0)
+
+
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
 def test_a_transparent_tone_is_background_even_if_darker_than_the_ink(dtype):
     assert np.array_equal(mc.read_image(saved(painted(90, 0, dtype), transparency=0)), CAT)
