@@ -138,7 +138,7 @@ def train_rbm(
     steps: list[LearningStep] = []
 
     def report() -> None:
-        if progress is not None:
+        if progress is not None and (checkpoints or not measured):
             progress(done / recipe.n_updates, tuple(checkpoints))
 
     for done, learner in learn(data, n_hidden, recipe, training_rng, measured, steps):

@@ -30,6 +30,7 @@ def plugin_chain(points: Floats, labels: Ints, prior: Belief, trace: Trace, rng:
             trace.collapse = (last, n_done)
             for history in (trace.sweeps.labels, trace.sweeps.uniforms, *trace.sweeps.clusters):
                 history[last:] = history[last]
+            trace.progress(1.0)
             break
     trace.parameters = plugin_fit(trace.sweeps.clusters)
 

@@ -14,7 +14,7 @@ from mcmc_core.mixtures.model import GaussianMixture
 
 N_DETAILED = 40  # the points at the start of every sweep whose probabilities and uniforms are kept
 
-_WORK_AT_ONCE = 10_000_000  # labels x components x dimensions: about a fifth of a second
+_WORK_AT_ONCE = 4_000_000  # labels x components x dimensions: about a tenth of a second
 
 
 class Sweeps(NamedTuple):

@@ -141,16 +141,16 @@ def test_progress_sees_the_curves_and_can_stop_training():
 
 @pytest.mark.parametrize("n_hidden", [20, 21])
 def test_a_long_measurement_reports_as_it_goes(n_hidden):
-    reports = []
-    rows = np.random.default_rng(0).random((4, 600)) < 0.5
+    seen, rows = [], np.random.default_rng(0).random((4, 300)) < 0.5
 
-    def stop_in_the_first_measurement(share, checkpoints):
-        reports.append(checkpoints)
-        raise KeyboardInterrupt
+    def stop_after_the_last_update(share, checkpoints):
+        seen.append(len(checkpoints))
+        if share == 1:
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        mc.train_rbm(rows, n_hidden, n_epochs=1, progress=stop_in_the_first_measurement, rng=0)
-    assert reports == [()]
+        mc.train_rbm(rows, n_hidden, n_epochs=1, n_checkpoints=1, progress=stop_after_the_last_update, rng=0)
+    assert set(seen) == {1}  # never before the first checkpoint, and before the second is done
 
 
 def test_a_checkpoint_measures_a_long_table_whole():

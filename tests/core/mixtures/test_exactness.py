@@ -4,12 +4,13 @@ import dataclasses
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import mcmc_core as mc
 from mcmc_core.mixtures.clusters import clusters
 from mcmc_core.mixtures.collapsed import collapsed_chain
 from mcmc_core.mixtures.data import standardise
+from mcmc_core.mixtures.model import GaussianMixture
 from mcmc_core.mixtures.plugin import plugin_chain
 from mcmc_core.mixtures.replay import point_steps
 from mcmc_core.mixtures.summary import pair_diagnoses
@@ -106,6 +107,32 @@ def test_only_collapsed_conditionals_belong_to_a_joint(run_chain, expected):
     assert cycle == pytest.approx(expected, abs=1e-8)
 
 
+@pytest.mark.parametrize("method", ["collapsed", "uncollapsed", "plugin"])
+@pytest.mark.parametrize("n_points", [10, 60])
+def test_pausing_for_progress_changes_no_draw(method, n_points, monkeypatch):
+    points, shares = mc.mixture_data("lecture", n_points, rng=0).points, []
+    whole = mc.gmm_gibbs(points, 2, 30, 2, rng=0, method=method)
+    monkeypatch.setattr("mcmc_core.mixtures.trace._WORK_AT_ONCE", 1)
+    paused = mc.gmm_gibbs(points, 2, 30, 2, rng=0, method=method, progress=shares.append)
+    assert np.array_equal(paused.all_labels, whole.all_labels)
+    assert np.array_equal(paused.parameters.covariances, whole.parameters.covariances)
+    assert paused.collapses == whole.collapses
+    assert any(whole.collapses) == (method == "plugin" and n_points == 10)
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+@pytest.mark.parametrize("dim", [1, 2, 10])
+def test_log_terms_and_memberships_match_scipy(dim):
+    rng = np.random.default_rng(dim)
+    roots, points = rng.normal(size=(3, dim, dim + 2)), 5 * rng.normal(size=(21, dim))
+    mixture = GaussianMixture(np.array([0.2, 0.3, 0.5]), rng.normal(size=(3, dim)), roots @ roots.mT)
+    parts = zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
+    expected = np.array([np.log(w) + stats.multivariate_normal(m, c).logpdf(points) for w, m, c in parts])
+    assert mixture.log_terms(points) == pytest.approx(expected, rel=1e-10)
+    assert mixture.membership(points) == pytest.approx(special.softmax(expected, axis=0).T)
+
+
 def test_parameter_draws_follow_their_closed_form_marginals():
     data = standardise(np.random.default_rng(0).normal(size=(9, 3)) @ np.tri(3))
     labels = np.tile([0, 0, 0, 0, 0, 0, 1, 1, 1], (20_000, 1))
@@ -132,11 +159,11 @@ def test_best_possible_accuracy():
 
 @pytest.mark.parametrize(("name", "n_components"), [("faithful", 2), ("iris", 3)])
 def test_em_reaches_the_peak_that_scikit_learn_finds(name, n_components):
-    from sklearn.mixture import GaussianMixture
+    from sklearn.mixture import GaussianMixture as Peer
 
     points = mc.mixture_data(name).points
     run = mc.gmm_em(points, n_components, 300, rng=0)
-    peer = GaussianMixture(n_components, tol=1e-10, max_iter=500, n_init=3, random_state=0).fit(points)
+    peer = Peer(n_components, tol=1e-10, max_iter=500, n_init=3, random_state=0).fit(points)
     assert run.log_likelihood[-1] == pytest.approx(peer.score(points) * len(points), abs=1e-3)
     assert run.parameters[-1].log_likelihood(points) == pytest.approx(run.log_likelihood[-1])
     assert np.sort(run.membership) == pytest.approx(np.sort(peer.predict_proba(points)), abs=2e-3)
