@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from benchmarks.dashboard import Server, Visit, chromium, find_chromium
+from benchmarks.dashboard import PROJECTOR, Server, Visit, chromium, find_chromium
 
 
 @pytest.fixture(scope="session")
@@ -21,20 +21,45 @@ def server(browser):
         yield instance
 
 
+@pytest.fixture(scope="session")
+def idle_tabs():
+    """Chromium takes three times as long to load the dashboard in a new tab, so tests hand theirs on."""
+    return []
+
+
+def wipe(visit):
+    for page in visit.context.pages[1:]:
+        page.close()
+    visit.page.goto("about:blank")
+    storage = {"origin": visit.url, "storageTypes": "local_storage,cookies"}
+    visit.context.new_cdp_session(visit.page).send("Storage.clearDataForOrigin", storage)
+    visit.context.set_offline(False)
+    visit.page.set_viewport_size(PROJECTOR)
+    visit.problems.clear()
+
+
 @pytest.fixture
-def visitor(browser, server):
+def visitor(browser, server, idle_tabs):
     """Makes visitors. A console error, a traceback or a request to another host fails the test."""
-    visits = []
+    visits, ordinary = [], []
 
     def arrive(url=server.url, **context):
-        visits.append(Visit(browser, url, **context))
-        visits[-1].context.set_default_timeout(60_000)
-        return visits[-1]
+        is_ordinary = url == server.url and not context
+        visit = idle_tabs.pop() if is_ordinary and idle_tabs else Visit(browser, url, **context)
+        visit.context.set_default_timeout(60_000)
+        visits.append(visit)
+        ordinary.extend([visit] * is_ordinary)
+        return visit
 
     yield arrive
-    for visit in visits:
-        visit.context.close()
-    assert [problem for visit in visits for problem in visit.problems] == []
+    problems = [problem for visit in visits for problem in visit.problems]
+    for visit in reversed(visits):
+        if visit in ordinary:
+            wipe(visit)
+            idle_tabs.append(visit)
+        else:
+            visit.context.close()
+    assert problems == []
 
 
 @pytest.fixture

@@ -55,12 +55,13 @@ def test_a_page_plays_and_travels(slug, visitor, tmp_path):
     friend.settle()
     assert (shown(friend), cards(friend)) == (shown(visit), cards(visit))
 
-    friend.context.set_offline(True)
-    friend.page.goto((tmp_path / "run.html").as_uri())
-    friend.page.wait_for_selector("[data-step]")
-    assert (shown(friend), cards(friend)) == (shown(visit), cards(visit))
-    friend.press("Step forward")
-    assert friend.step == 3
+    student = visitor()
+    student.context.set_offline(True)
+    student.page.goto((tmp_path / "run.html").as_uri())
+    student.page.wait_for_selector("[data-step]")
+    assert (shown(student), cards(student)) == (shown(visit), cards(visit))
+    student.press("Step forward")
+    assert student.step == 3
 
     # Every other view draws at every kind of step, and fits a phone.
     for view in CHAPTERS[slug].topic.views[1:]:
