@@ -6,6 +6,7 @@ protocol, stays on one page, and about every ten seconds asks for a run that nob
 
 import argparse
 import asyncio
+import itertools
 import random
 import time
 from collections import defaultdict
@@ -22,9 +23,17 @@ from websockets.asyncio.client import ClientConnection, connect
 from benchmarks.dashboard import PATIENCE, Server
 from mcmc_ui.course import CHAPTERS
 
+Request = tuple[str, dict[str, Any]]  # a page and its settings
+
 PAUSE = 10.0  # seconds between a client's changes, on average
 MAX_CLIENTS, MAX_MINUTES = 200, 30
-HEAVY = ("rbm", {"data": "digits", "n_hidden": 64, "n_epochs": 1000})
+# The requests that take longest, in a kernel and in Python. The heavy client makes them in turn.
+HEAVY: list[Request] = [
+    ("rbm", {"data": "digits", "n_hidden": 64, "n_epochs": 1000}),
+    ("gmm", {"view": "methods", "n_points": 50_000}),
+    ("samplers", {"view": "acceptance", "walk_steps": 50_000}),
+    ("mrf", {"view": "map", "size": 512}),
+]
 
 
 @dataclass
@@ -53,17 +62,16 @@ async def request(socket: ClientConnection, slug: str, settings: dict[str, Any],
     return time.perf_counter() - started
 
 
-async def client(
-    port: int, slug: str, settings: dict[str, Any], seed: int, end: float, tally: Tally, name: str
-) -> None:
+async def client(port: int, requests: list[Request], seed: int, end: float, tally: Tally, name: str) -> None:
     """With ``end`` in the past, it makes one request. The heavy client never pauses."""
-    chance = random.Random(seed)
+    chance, turns = random.Random(seed), itertools.cycle(requests)
     address = f"ws://127.0.0.1:{port}/_stcore/stream"
     async with connect(address, max_size=None, compression=None, proxy=None, ping_interval=None) as socket:
-        await request(socket, slug, settings, tally)
+        await request(socket, requests[0][0], {}, tally)
         wait = chance.uniform(0, PAUSE)
         while time.monotonic() + wait < end:
             await asyncio.sleep(wait)
+            slug, settings = next(turns)
             seconds = await request(socket, slug, settings | {"seed": chance.randrange(2**31)}, tally)
             tally.seconds[name].append(seconds)
             wait = 0 if name == "heavy" else max(chance.uniform(0.5, 1.5) * PAUSE - seconds, 0)
@@ -72,14 +80,14 @@ async def client(
 async def load(server: Server, n_clients: int, minutes: float, heavy: bool) -> Tally:
     tally, slugs = Tally(), list(CHAPTERS)
     for slug in slugs:  # the lecturer has opened each page once
-        await client(server.port, slug, {}, 0, 0, tally, slug)
+        await client(server.port, [(slug, {})], 0, 0, tally, slug)
     end = time.monotonic() + 60 * minutes
     async with asyncio.TaskGroup() as group:
         for number in range(n_clients):
             slug = slugs[number % len(slugs)]
-            group.create_task(client(server.port, slug, {}, number, end, tally, f"/{slug}"))
+            group.create_task(client(server.port, [(slug, {})], number, end, tally, f"/{slug}"))
         if heavy:
-            group.create_task(client(server.port, *HEAVY, -1, end, tally, "heavy"))
+            group.create_task(client(server.port, HEAVY, -1, end, tally, "heavy"))
         while time.monotonic() < end:
             await asyncio.sleep(min(60, end - time.monotonic()))
             tally.memory.append(psutil.Process(server.process.pid).memory_info().rss / 1e9)
@@ -91,7 +99,7 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=60)
     parser.add_argument("--minutes", type=float, default=15)
     parser.add_argument(
-        "--heavy", action="store_true", help="add one client that repeats the heaviest request"
+        "--heavy", action="store_true", help="add one client that repeats the heaviest requests"
     )
     options = parser.parse_args()
     if not (0 < options.clients <= MAX_CLIENTS and 0 < options.minutes <= MAX_MINUTES):

@@ -212,7 +212,7 @@ CALLS = {
     "product_of_experts": given(model="@rbm", h=[1, 0]),
     "best_log_likelihood": given(rows="@rows"),
     "independent_log_likelihood": given(rows="@rows"),
-    "train_rbm": given(rows="@rows", n_hidden=2, n_epochs=2, k=1, rate=0.1, batch_size=4, momentum=0.5),
+    "train_rbm": given(rows="@rows", n_hidden=2, n_epochs=2, k=1, rate=0.1, batch_size=1, momentum=0.5),
     "train_dbn": given(rows="@rows", labels="@labels", layers=(3, 3), n_epochs=1),
     "dbn.accuracy": given(rows="@rows", labels="@labels"),
     "dbn.generate": given(labels=1, n_steps=3),
