@@ -56,7 +56,7 @@ async def request(socket: ClientConnection, slug: str, settings: dict[str, Any],
             kind = reply.delta.new_element.WhichOneof("type")
             drawn |= reply.delta.new_element.bidi_component.component_name == "lab_player"
             if kind == "exception":
-                tally.errors.append(f"/{slug}: {reply.delta.new_element.exception.message}")
+                tally.errors.append(f"/{slug}: {reply.delta.new_element.exception.type}")
     if not drawn:
         tally.errors.append(f"/{slug}: no picture for {settings}")
     return time.perf_counter() - started

@@ -10,6 +10,7 @@ from benchmarks.dashboard import LAUNCH, ROOT, Server
 def test_the_defaults_are_private(server):
     config = tomllib.loads((ROOT / ".streamlit" / "config.toml").read_text(encoding="utf-8"))
     assert config["browser"]["gatherUsageStats"] is False
+    assert config["client"]["showErrorDetails"] == "type"
     # The server was started from another folder, so it has found the config beside its launcher.
     assert f"URL: http://127.0.0.1:{server.port}" in server.log
     assert "Network URL" not in server.log
