@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import mcmc_core as mc
 from benchmarks.race import Race, best_times
 
@@ -48,6 +50,16 @@ def races() -> Iterator[Race]:
             engine.setNbrDrawnVar(len(net) - len(evidence))
         engine.makeInference()
         assert engine.nbrIterations() == N_PEER
+
+    generator = pyagrum.BNDatabaseGenerator(peer_net)  # far quicker than its MonteCarloSampling
+    for task, unit, method, given in (
+        ("Ancestral sampling", "sample", "ancestral", {}),
+        ("Rejection", "kept sample", "rejection", evidence),
+    ):
+        sample = partial(mc.sample_network, net, given, method, N_OURS, rng=0)
+        our_time, peer_time = best_times(sample, partial(generator.drawSamples, N_PEER, given), rounds=3)
+        n_kept = np.count_nonzero(sample().weights)
+        yield Race(f"{task}, {name}", unit, our_time / n_kept, "pyAgrum", peer_time / N_PEER)
 
     for task, unit, method, sampler in (
         ("Single-site Gibbs", "sweep", "gibbs", pyagrum.GibbsSampling),

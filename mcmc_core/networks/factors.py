@@ -18,6 +18,8 @@ class Factor:
 
     def given(self, observed: Mapping[int, int]) -> "Factor":
         """The slice that agrees with the observed nodes."""
+        if not any(node in observed for node in self.scope):
+            return self
         index = tuple(observed.get(node, slice(None)) for node in self.scope)
         scope = tuple(node for node in self.scope if node not in observed)
         return Factor(scope, np.asarray(self.log_values[index]))
@@ -25,12 +27,15 @@ class Factor:
     def aligned(self, scope: Sequence[int]) -> Floats:
         """The values with one axis for each node of a wider scope, ready to broadcast."""
         order = sorted(range(len(self.scope)), key=lambda axis: scope.index(self.scope[axis]))
-        new_axes = tuple(axis for axis, node in enumerate(scope) if node not in self.scope)
-        return np.expand_dims(self.log_values.transpose(order), new_axes)
+        return self.log_values.transpose(order)[
+            (*(slice(None) if n in self.scope else None for n in scope), ...)
+        ]
 
     def summed_to(self, nodes: Sequence[int]) -> "Factor":
         """The factor with all its other nodes summed out."""
         axes = tuple(axis for axis, node in enumerate(self.scope) if node not in nodes)
+        if not axes:
+            return self
         scope = tuple(node for node in self.scope if node in nodes)
         return Factor(scope, log_sum(self.log_values, axes).squeeze(axes))
 

@@ -8,10 +8,12 @@ all the others.
 
 import difflib
 import graphlib
+import itertools
 import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -115,7 +117,7 @@ class BayesNet:
 
     def factors(self, observed: Observed) -> list[Factor]:
         """Each node's table in logarithms, cut down to the entries that agree with the evidence."""
-        return [Factor(self.family(i), log_of(self.tables[i])).given(observed) for i in range(len(self))]
+        return [factor.given(observed) for factor in self._factors]
 
     def exact(self, evidence: Evidence | None = None) -> Marginals:
         """P(node = state | evidence) for every node and state, by variable elimination."""
@@ -161,12 +163,16 @@ class BayesNet:
             "Change or remove some of it."
         )
 
+    @cached_property
+    def _factors(self) -> list[Factor]:
+        return [Factor(self.family(i), log_of(table)) for i, table in enumerate(self.tables)]
+
     def _shape(self, i: int) -> tuple[int, ...]:
         return tuple(self.sizes[j] for j in self.family(i))
 
     def _checked_table(self, i: int) -> Floats:
         name, shape = self.names[i], self._shape(i)
-        table = checks.finite_array(f"The table of {name!r}", self.nodes[i].table)
+        table = checks.finite_array(f"The table of {name!r}", self.nodes[i].table, most=MAX_NETWORK_ENTRIES)
         n_rows = math.prod(shape[:-1])
         if table.shape not in (shape, (n_rows, shape[-1])):
             raise InputError(
@@ -193,12 +199,17 @@ def suggestion(wrong: object, options: Sequence[str]) -> str:
     return f"Choose from {', '.join(map(repr, options[:12]))}{', ...' if len(options) > 12 else '.'}"
 
 
+def too_many_nodes() -> InputError:
+    return InputError(f"The network has over {MAX_NODES:,} nodes. Choose a smaller one.")
+
+
 def _parents_first(nodes: Iterable[Node]) -> tuple[Node, ...]:
     """The nodes with their names checked, each after its parents."""
-    given = list(nodes) if np.iterable(nodes) else []
+    given = list(itertools.islice(nodes, MAX_NODES + 1)) if np.iterable(nodes) else []
     if not given or not all(isinstance(node, Node) for node in given):
         raise InputError("A network needs a list of at least one Node(name, states, parents, table).")
-    checks.count("The number of nodes", len(given), high=MAX_NODES)
+    if len(given) > MAX_NODES:
+        raise too_many_nodes()
     names = distinct_names("The nodes", [node.name for node in given])
     by_name = {}
     for name, node in zip(names, given, strict=True):

@@ -98,12 +98,16 @@ class NetworkRun(ABC):
 
     def running(self, node: int, counts: Ints) -> Floats:
         """(count, state): a node's raw shares among the first so many samples; NaN while none counts."""
-        states, weights = self.samples[:, node], self.weights
-        sums = [
-            np.r_[0, np.cumsum(weights * (states == state))][counts] for state in range(self.net.sizes[node])
-        ]
+        ends, size = np.unique(counts), self.net.sizes[node]
+        stretch = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))  # of each sample, between counts
+        cells = stretch * size + self.samples[: len(stretch), node]
+        sums = (
+            np.bincount(cells, self.weights[: len(stretch)], len(ends) * size)
+            .reshape(-1, size)
+            .cumsum(axis=0)
+        )
         with np.errstate(invalid="ignore"):
-            return np.transpose(sums / np.sum(sums, axis=0))
+            return (sums / sums.sum(axis=1, keepdims=True))[ends.searchsorted(counts)]
 
     def verdict_against(self, exact: Marginals | None) -> Verdict:
         """The verdict, made worse if an estimate is too far from the exact answer for chance."""

@@ -42,9 +42,10 @@ def sample_network(
     """
     n_samples = _checked_size(net, n_samples)
     observed = net.observe(evidence)
+    checks.function("progress", progress, optional=True)
     if checks.one_of("method", method, METHODS) == "gibbs":
         n_chains = checks.count("n_chains", n_chains, high=MAX_NETWORK_CHAINS)
-        block_ties = checks.one_of("block_ties", block_ties, (True, False))
+        block_ties = checks.flag("block_ties", block_ties)
         return sample_gibbs(net, observed, n_samples, n_chains, block_ties, rng, progress)
     if method == "ancestral" and evidence:
         raise InputError("Ancestral sampling cannot use evidence. Choose rejection, weighting or gibbs.")
@@ -82,6 +83,7 @@ def error_curves(
     checks.count(
         "Samples times nodes times repeats", n_samples * len(net) * n_repeats, high=MAX_NETWORK_DRAWS
     )
+    single_site = checks.flag("single_site", single_site)
     exact = net.exact(evidence)
     if len(net.observe(evidence)) == len(net):
         raise InputError("Every node is observed, so there is nothing to estimate. Remove some evidence.")

@@ -37,6 +37,7 @@ class Schedule(NamedTuple):
 
 
 DRAW, SUM, SUM_ONCE = 0, 1, 2  # SUM_ONCE: the message does not depend on the blanket, so it never changes
+ANY_BUDGET = 2.0**60  # blocks were chosen to be affordable, but a finite budget spares scoring a huge hub
 
 
 @kernel
@@ -108,7 +109,7 @@ def schedule(blocks: Sequence[tuple[Sequence[int], Sequence[Factor]]], sizes: Se
 
     for block, factors in blocks:
         inside = set(block)
-        buckets = plan([inside.intersection(factor.scope) for factor in factors], sizes, math.inf)
+        buckets = plan([inside.intersection(factor.scope) for factor in factors], sizes, ANY_BUDGET)
         assert buckets is not None
         messages: dict[int, tuple[int, int, int]] = {}
         fixed: list[bool] = []

@@ -105,11 +105,15 @@ def _connected(nodes: Sequence[int], ties: Iterable[Sequence[int]]) -> list[Grou
 def _near_ties(factors: Sequence[Factor]) -> list[Group]:
     """The pairs with a large odds ratio, and every pair around a pinned node."""
     strength: dict[Group, float] = defaultdict(float)
+    alike: dict[tuple[int, ...], list[Factor]] = defaultdict(list)
     for factor in factors:
-        log_values = np.maximum(factor.log_values, -1e3)
-        for a, b in itertools.combinations(range(len(factor.scope)), 2):
-            pair = tuple(sorted((factor.scope[a], factor.scope[b])))
-            strength[pair] += _log_odds_ratio(np.moveaxis(log_values, (a, b), (0, 1)))
+        alike[factor.log_values.shape].append(factor)
+    for shape, group in alike.items():
+        log_values = np.maximum(np.stack([factor.log_values for factor in group], axis=-1), -1e3)
+        for a, b in itertools.combinations(range(len(shape)), 2):
+            ratios = _log_odds_ratios(np.moveaxis(log_values, (a, b), (0, 1)))
+            for factor, ratio in zip(group, ratios.tolist(), strict=True):
+                strength[tuple(sorted((factor.scope[a], factor.scope[b])))] += ratio
     pull: dict[int, float] = defaultdict(float)
     for pair, value in strength.items():
         for node in pair:
@@ -118,12 +122,13 @@ def _near_ties(factors: Sequence[Factor]) -> list[Group]:
     return [pair for pair, value in strength.items() if value > NEARLY_TIED or pinned.intersection(pair)]
 
 
-def _log_odds_ratio(log_values: Floats) -> float:
-    """The largest between the first two axes, or the first found that makes a near tie."""
-    largest = 0.0
+def _log_odds_ratios(log_values: Floats) -> Floats:
+    """For each table (the last axis), the largest between the first two axes, or enough for a near tie."""
+    largest = np.zeros(log_values.shape[-1])
     for a in range(1, len(log_values)):
-        largest = max(largest, float(np.ptp(log_values[:a] - log_values[a], axis=1).max()))
-        if largest > NEARLY_TIED:
+        ratios = np.ptp(log_values[:a] - log_values[a], axis=1)
+        largest = np.maximum(largest, ratios.reshape(-1, len(largest)).max(axis=0))
+        if largest.min() > NEARLY_TIED:
             break
     return largest
 

@@ -24,6 +24,7 @@ from mcmc_core.networks.network import (
     BayesNet,
     Node,
     suggestion,
+    too_many_nodes,
 )
 from mcmc_core.readers.bif_syntax import Block, Statement, blocks, split_names, unquoted
 from mcmc_core.readers.files import Source, decode, load_bytes
@@ -50,7 +51,7 @@ def read_bif(source: Source) -> BayesNet:
         elif block.keyword == "probability":
             tables.append(block)
         if max(len(states), len(tables)) > MAX_NODES:
-            raise InputError(f"The network has over {MAX_NODES:,} nodes. Choose a smaller one.")
+            raise too_many_nodes()
     if not states:
         raise InputError(
             "This is not a BIF file: it declares no variable. "
@@ -120,7 +121,7 @@ def _family(head: Statement, states: States) -> list[str]:
 
 def _table(block: Block, name: str, parents: list[str], states: States) -> Floats:
     shape = [len(states[node]) for node in (*parents, name)]
-    table = np.full(shape, np.nan)
+    table, missing = np.empty(shape), np.ones(shape[:-1], dtype=bool)
     default = None
     for statement in block.body:
         match = _ROW.fullmatch(statement.text)
@@ -135,21 +136,21 @@ def _table(block: Block, name: str, parents: list[str], states: States) -> Float
                 raise statement.error(f"the table of {name!r} has a second 'default'. Remove one of them.")
             default = values
             continue
-        place = table if kind == "table" else table[_row_index(statement, match[2], parents, states)]
-        if not np.isnan(place).all():
+        row = () if kind == "table" else _row_index(statement, match[2], parents, states)
+        if not (missing[row] if row else missing.all()):
             raise statement.error(f"this row of the table of {name!r} was given before. Remove one of them.")
-        place[...] = np.reshape(values, (shape[-1], -1)).T.reshape(place.shape)
+        table[row] = values if row else np.reshape(values, (shape[-1], -1)).T.reshape(shape)
+        missing[row] = False
 
-    missing = np.isnan(table[..., 0])
     if default is not None:
         table[missing] = default
     elif missing.any():
         index = np.unravel_index(missing.argmax(), missing.shape)
-        row = ", ".join(
+        given = ", ".join(
             f"{parent} = {list(states[parent])[i]}" for parent, i in zip(parents, index, strict=True)
         )
         raise block.head.error(
-            f"the table of {name!r} has no {f'row for {row}' if row else 'numbers'}. Add that."
+            f"the table of {name!r} has no {f'row for {given}' if given else 'numbers'}. Add that."
         )
     return table
 

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 
 import mcmc_core as mc
+from mcmc_ui.player.scene import Scene
+from mcmc_ui.player.wire import encode
 from mcmc_ui.scenes.bayes_nets import TOPIC, editing
 from mcmc_ui.scenes.bayes_nets.layout import HALF_BOX, lay_out
+from mcmc_ui.scenes.bayes_nets.panels import network_panel
 from mcmc_ui.scenes.bayes_nets.runs import build_network
 from mcmc_ui.scenes.bayes_nets.steps import steps_of
 from mcmc_ui.settings import Upload
@@ -104,3 +107,32 @@ def test_a_network_too_large_for_exact_inference_still_samples(result_of):
 def test_a_sweep_replayed_alone_has_the_stretches_of_the_whole_run():
     run = mc.sample_network(mc.preset_network("asia"), {"xray": "yes"}, n_samples=200, rng=0)
     assert run.stretches(2, chain=1, first=30) == pytest.approx(run.stretches(32, chain=1)[30:])
+
+
+def test_each_step_marks_its_node_and_that_nodes_blanket():
+    net = mc.preset_network("sprinkler")
+    run = mc.sample_network(net, {"wet grass": "yes"}, n_samples=40, rng=0)
+    steps, layout = steps_of(run, None), lay_out(net)
+    layers = {layer.name: layer for layer in network_panel(run, steps, layout).layers}
+
+    def marked(name, step):
+        boxes = layers[name]
+        centres = zip((boxes.x0 + boxes.x1) / 2, (boxes.y0 + boxes.y1) / 2, boxes.born, strict=True)
+        return {net.names[layout.node_at(x, y)] for x, y, born in centres if born == step}
+
+    assert marked("being drawn", 0) == marked("Markov blanket", 0) == set()
+    assert (marked("being drawn", 1), marked("Markov blanket", 1)) == ({"cloudy"}, {"sprinkler", "rain"})
+    assert marked("Markov blanket", 3) == {"cloudy", "sprinkler", "wet grass"}
+
+
+def test_the_picture_of_a_long_network_grows_in_step_with_it():
+    def payload(n):
+        links = [mc.Node(f"n{i}", ["a", "b"], [f"n{i - 1}"], [[0.6, 0.4], [0.4, 0.6]]) for i in range(1, n)]
+        net = mc.BayesNet([mc.Node("n0", ["a", "b"], [], [0.5, 0.5]), *links])
+        run = mc.sample_network(net, None, "ancestral", 20, rng=0)
+        steps = steps_of(run, 7)
+        assert [step.block for step in steps if step.block] == [(node,) for node in range(n)]
+        assert steps[-1].n_counted == 20
+        return len(encode(Scene([network_panel(run, steps, lay_out(net))], len(steps) - 1)))
+
+    assert payload(620) < 2.2 * payload(310)

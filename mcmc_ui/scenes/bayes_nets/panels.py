@@ -1,5 +1,7 @@
 """The three pictures of a run: the network, the working of a step, and the marginals."""
 
+import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,49 +20,41 @@ MAX_NAMED_NODES = 150
 
 def network_panel(run: NetworkRun, steps: list[Step], layout: Layout) -> Panel:
     net, is_gibbs = run.net, isinstance(run, NetworkGibbsRun)
-    blocks = {block: number for number, block in enumerate(dict.fromkeys(step.block for step in steps))}
-    row = np.array([blocks[step.block] for step in steps])
-    in_hand, consulted, in_use = np.zeros((3, len(blocks), len(net)), dtype=bool)
-    for block, number in blocks.items():
-        tables = net.tables_that_mention(block) if is_gibbs else list(block)
-        in_hand[number, list(block)] = in_use[number, tables] = True
-        consulted[number, [node for i in tables for node in net.family(i) if node not in block]] = True
+    strokes_of: list[list[int]] = [[] for _ in net.names]
+    for stroke, owner in enumerate(layout.owners.tolist()):
+        strokes_of[owner].append(stroke)
+    consulted, in_use = {}, {}
+    for block in {step.block for step in steps}:
+        tables = net.tables_that_mention(block) if is_gibbs else block
+        consulted[block] = sorted({node for i in tables for node in net.family(i)} - set(block))
+        in_use[block] = [stroke for i in tables for stroke in strokes_of[i]]
 
-    x, y = layout.places.T
-    box = (x - HALF_BOX[0], y - HALF_BOX[1], x + HALF_BOX[0], y + HALF_BOX[1])
-    is_observed = np.isin(np.arange(len(net)), list(run.observed))
     is_small = len(net) <= 15
+    boxes = np.hstack([layout.places - HALF_BOX, layout.places + HALF_BOX]).astype(np.float32)
+    strokes = layout.strokes.astype(np.float32)
     layers: list[Layer] = []
+    used, born = _step_by_step([in_use[step.block] for step in steps])
     for has_head in (False, True):
-        own = layout.heads == has_head
-        color = Pick(("muted", "highlight"), PerStep(in_use[:, layout.owners[own]], row=row))
-        x0, y0, x1, y1 = layout.strokes[own].T
-        layers.append(Segments(x0, y0, x1, y1, arrow=has_head, color=color, width=2.5 if is_small else 1.2))
+        line: dict[str, Any] = {"arrow": has_head, "width": 2.5 if is_small else 1.2}
+        own = layout.heads[used] == has_head
+        layers.append(Segments(*strokes[layout.heads == has_head].T, color="muted", **line))
+        layers.append(Segments(*strokes[used[own]].T, born=born[own], life=1, color="highlight", **line))
     style: dict[str, Any] = {"radius": 8 if is_small else 4, "width": 3 if is_small else 2}
-    around = "Markov blanket" if is_gibbs else "parents"
+
+    def around(nodes: Any, **look: Any) -> Rects:
+        x0, y0, x1, y1 = boxes[nodes].T
+        return Rects(x0, y0, x1, y1, **style | look)
+
+    def marked(nodes: list[Sequence[int]], color: str, fill: float, name: str) -> Rects:
+        items, born = _step_by_step(nodes)
+        return around(items, born=born, life=1, color=color, outline=color, fill=fill, name=name)
+
+    others = "Markov blanket" if is_gibbs else "parents"
     layers += [
-        Rects(*box, color="paper", outline="muted", width=1.2, radius=style["radius"]),
-        Rects(
-            *box, color="muted", fill=0.4, shown=is_observed, name="observed" * bool(run.observed), **style
-        ),
-        Rects(
-            *box,
-            color="highlight",
-            outline="highlight",
-            fill=0.15,
-            shown=PerStep(consulted, row=row),
-            name=around,
-            **style,
-        ),
-        Rects(
-            *box,
-            color="proposal",
-            outline="proposal",
-            fill=0.4,
-            shown=PerStep(in_hand, row=row),
-            name="being drawn",
-            **style,
-        ),
+        around(slice(None), color="paper", outline="muted", width=1.2),
+        around(list(run.observed), color="muted", fill=0.4, name="observed" * bool(run.observed)),
+        marked([consulted[step.block] for step in steps], "highlight", 0.15, others),
+        marked([step.block for step in steps], "proposal", 0.4, "being drawn"),
     ]
     if len(net) <= MAX_NAMED_NODES:
         layers += _labels(run, steps, layout, 17 if is_small else 11)
@@ -68,6 +62,12 @@ def network_panel(run: NetworkRun, steps: list[Step], layout: Layout) -> Panel:
     (left, top), (right, bottom) = corners.min(axis=0) - 0.05, corners.max(axis=0) + 0.05
     across, down = Axis(range=(left, right), hidden=True), Axis(range=(bottom, top), hidden=True)
     return Panel("network", layers, across, down, title="Click a node", pointer="click", phone_height=320)
+
+
+def _step_by_step(items: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
+    """Every step's items in one list, and the step of each."""
+    listed = np.fromiter(itertools.chain.from_iterable(items), dtype=int)
+    return listed, np.repeat(np.arange(len(items)), [len(own) for own in items])
 
 
 def _labels(run: NetworkRun, steps: list[Step], layout: Layout, size: float) -> list[Layer]:

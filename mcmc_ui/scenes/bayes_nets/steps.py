@@ -1,7 +1,8 @@
 """A run on a network as the player's steps: some samples node by node, and the rest at a glance."""
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from mcmc_core.networks.network import BayesNet
 from mcmc_core.networks.run import NetworkRun
 
 N_DETAILED_STEPS = 300
+N_DETAILED_LINKS = 10_000  # nodes consulted in all those steps, which is many in a dense network
 N_GLANCES = 150
 MAX_OPTIONS = 5  # states that a step lists
 MAX_FACTORS = 6  # factors of a product that are written out
@@ -47,20 +49,21 @@ def steps_of(run: NetworkRun, replay_from: int | None) -> list[Step]:
     return list(_forward_steps(run, replay_from))
 
 
-def _schedule(n: int, first: int, steps_each: int) -> list[tuple[int, bool]]:
-    """The samples to show, and whether in detail. The first and the last always are."""
-    first = min(first, n - 1)
-    detailed = {0, n - 1, *range(first, min(first + max(N_DETAILED_STEPS // steps_each, 1), n))}
+def _schedule(n: int, first: int, steps_each: int, links_each: int) -> list[tuple[int, bool]]:
+    """The samples to show, and whether in detail. Unless one is very long, the first and the last are."""
+    first, n_detailed = min(first, n - 1), min(N_DETAILED_STEPS // steps_each, N_DETAILED_LINKS // links_each)
+    detailed = {0, n - 1, *range(first, min(first + n_detailed, n))} if n_detailed else {first}
     glanced = np.geomspace(first + 1, n, N_GLANCES).round().astype(int) - 1
-    return [(sample, sample in detailed) for sample in sorted({*detailed, *glanced.tolist()})]
+    return [(sample, sample in detailed) for sample in sorted({0, *detailed, *glanced.tolist()})]
 
 
 def _forward_steps(run: ForwardRun, replay_from: int | None) -> Iterator[Step]:
     net = run.net
+    n_links = sum(len(net.family(node)) for node in range(len(net)))
     n_kept = np.cumsum(run.log_weights > -np.inf)
     yield Step("begin", np.full(len(net), UNSET), 0)
-    for sample, in_detail in _schedule(len(run.draws), (replay_from or 1) - 1, len(net) + 1):
-        x, log_weight = np.full(len(net), UNSET), 0.0
+    for sample, in_detail in _schedule(len(run.draws), (replay_from or 1) - 1, len(net) + 1, n_links):
+        x, log_weight = np.full(len(net), UNSET, np.int16), 0.0
         tally: dict[str, Any] = {"number": sample + 1, "kept": int(n_kept[sample])}
         for node in range(len(net) if in_detail else 0):
             x = x.copy()
@@ -98,7 +101,9 @@ def _gibbs_steps(run: NetworkGibbsRun, replay_from: int | None) -> Iterator[Step
     workings: dict[tuple[Any, ...], tuple[tuple[Option, ...], dict[str, Any]]] = {}
     blankets = {block: net.blanket(block) for block in blocks}
     yield Step("start", run.starts[0], 0)
-    for sweep, in_detail in _schedule(n_sweeps, replay_from - 1 if replay_from else run.burn_in, len(blocks)):
+    n_links = sum(len(net.family(i)) for block in blocks for i in net.tables_that_mention(block))
+    first = replay_from - 1 if replay_from else run.burn_in
+    for sweep, in_detail in _schedule(n_sweeps, first, len(blocks), n_links):
         before, after = (max(done - run.burn_in, 0) * n_chains for done in (sweep, sweep + 1))
         tally = {"number": sweep + 1, "kept": after, "phase": " (burn-in)" * (sweep < run.burn_in)}
         if not in_detail:
@@ -128,19 +133,19 @@ def _working(
     options = []
     for k in _likeliest(probabilities, working.present, keep_impossible=len(block) == 1):
         states = _joined(
-            [net.states[node][state] for node, state in zip(block, working.options[k], strict=True)], ", "
+            (net.states[node][state] for node, state in zip(block, working.options[k], strict=True)), ", "
         )
-        product = _joined([significant(entry) for entry in working.entries[k]], " × ")
+        product = _joined(map(significant, working.entries[k]), " × ")
         text = f"{states}:  {product}" if working.is_complete else "the states that were drawn"
         options.append(Option(text, probabilities[k], k == working.present))
-    tables = [
+    tables = (
         f"P({net.names[i]}{' | ' * bool(net.parents[i])}{', '.join(net.names[j] for j in net.parents[i])})"
         for i in net.tables_that_mention(block)
-    ]
+    )
     return tuple(options), {
-        "nodes": _joined([net.names[node] for node in block], ", ", 4),
+        "nodes": _joined((net.names[node] for node in block), ", ", 4),
         "size": len(block),
-        "outcome": _joined([net.describe({node: x[node]}) for node in block], ", ", 4),
+        "outcome": _joined((net.describe({node: x[node]}) for node in block), ", ", 4),
         "tables": _joined(tables, " ", 3),
         "product": working.log_products[working.present],
         "total": working.log_total,
@@ -158,5 +163,6 @@ def _likeliest(probabilities: np.ndarray, taken: int, keep_impossible: bool = Tr
     return sorted([taken, *others[: MAX_OPTIONS - 1]])
 
 
-def _joined(parts: list[str], between: str, most: int = MAX_FACTORS) -> str:
-    return between.join(parts if len(parts) <= most else [*parts[:most], "…"])
+def _joined(parts: Iterable[str], between: str, most: int = MAX_FACTORS) -> str:
+    first = list(itertools.islice(parts, most + 1))
+    return between.join(first if len(first) <= most else [*first[:most], "…"])

@@ -227,3 +227,11 @@ def test_ancestral_sampling_refuses_evidence_and_huge_runs_are_refused():
         mc.sample_network(net, SYMPTOMS, "ancestral")
     with pytest.raises(mc.InputError, match="at most 2,500,000"):
         mc.sample_network(net, n_samples=10**7)
+
+
+def test_running_shares_are_those_of_the_first_samples():
+    run = mc.sample_network(mc.preset_network("asia"), {"xray": "yes"}, "weighting", 300, rng=0)
+    node, counts = run.net.number("smoke"), [300, 1, 17, 17]
+    shares = [np.average(run.samples[:n, node], weights=run.weights[:n]) for n in counts]
+    assert run.running(node, np.array(counts))[:, 1] == pytest.approx(shares)
+    assert np.isnan(run.running(node, np.array([0]))).all()
