@@ -22,7 +22,7 @@ from mcmc_core.guide_table import stretches_of
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal
-from mcmc_core.monte_carlo.questions import Function, Question
+from mcmc_core.monte_carlo.questions import Function, Question, ask
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weighted import WeightedAverage
 from mcmc_core.monte_carlo.weights import effective_size, normalise
@@ -108,7 +108,7 @@ class ImportanceRun:
     def average(self, f: Function | Question = None, self_normalised: bool = True) -> WeightedAverage:
         """The weighted average of f, with its diagnostics."""
         self_normalised = checks.flag("self_normalised", self_normalised)
-        question = f if isinstance(f, Question) else Question(self.target, f)
+        question = ask(self.target, f)
         counts = self.weights > 0  # f need not be defined where the target is 0
         values = np.zeros(len(self.draws))
         values[counts] = question.values(self.draws[counts])

@@ -17,6 +17,7 @@ from mcmc_core.monte_carlo.questions import (
     Function,
     Question,
     against_exact,
+    ask,
     doubt_about_error,
 )
 from mcmc_core.monte_carlo.running import RunningEstimate, mean_estimate, running_mean
@@ -91,7 +92,7 @@ def plain_monte_carlo(
 ) -> Average:
     """Estimate E[f] from exact draws of a one-dimensional target, made by inverting its cdf."""
     n_draws = checks.count("n_draws", n_draws, high=MAX_DRAWS)
-    return average(Question(checked_target(target), f), n_draws, streams(rng, 1)[0])
+    return average(ask(checked_target(target), f), n_draws, streams(rng, 1)[0])
 
 
 def average(question: Question, n_draws: int, rng: np.random.Generator) -> Average:

@@ -21,6 +21,7 @@ from mcmc_core.diagnostics.verdict import Verdict, distinguishable
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Z_95, Estimate
 from mcmc_core.monte_carlo.running import LEAST_SHARE_SEEN
+from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.exact import NotIntegrable
 from mcmc_core.targets.formula import Formula
 from mcmc_core.targets.integrand import Integrand
@@ -144,6 +145,18 @@ class Question:
             return float(self.target.exact.expectation(f)) if self.target.has_exact else None
         except InputError:
             return None
+
+
+def ask(target: Target, f: Function | Question) -> Question:
+    """The question. That of a formula is kept with its target, since its exact answers are costly."""
+    if isinstance(f, Question):
+        return f
+    return _kept_question(target, f) if isinstance(f, str | None) else Question(target, f)
+
+
+@per_target
+def _kept_question(target: Target, f: str | None) -> Question:
+    return Question(target, f)
 
 
 def doubt_about_error(nominal: Estimate, exact: float | None, true_error: float | None) -> str:

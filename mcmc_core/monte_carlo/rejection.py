@@ -21,7 +21,7 @@ from mcmc_core.monte_carlo.envelope import Envelope, NoEnvelopeError, search
 from mcmc_core.monte_carlo.integration import Average
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal, supports
-from mcmc_core.monte_carlo.questions import Function, Question
+from mcmc_core.monte_carlo.questions import Function, Question, ask
 from mcmc_core.monte_carlo.ratio import LogRatio
 from mcmc_core.monte_carlo.running import RunningEstimate, proportion, running_mean
 from mcmc_core.monte_carlo.squeeze import squeeze
@@ -148,7 +148,7 @@ class RejectionRun:
         """The average of f over the samples."""
         if not len(self.samples):
             raise InputError(_NONE_KEPT)
-        question = f if isinstance(f, Question) else Question(self.target, f)
+        question = ask(self.target, f)
         return Average(question, self.samples, question.values(self.samples))
 
     def estimate(self, f: Function = None) -> Estimate:

@@ -17,7 +17,7 @@ from mcmc_core.monte_carlo.darts import PiDarts, darts_for_pi
 from mcmc_core.monte_carlo.importance import ImportanceRun, weigh_draws
 from mcmc_core.monte_carlo.integration import Average, average
 from mcmc_core.monte_carlo.limits import MAX_REPEATED_DRAWS, MAX_REPEATED_WORK
-from mcmc_core.monte_carlo.questions import Function, Question
+from mcmc_core.monte_carlo.questions import Function, ask
 from mcmc_core.monte_carlo.rejection import RejectionRun, kept_darts, throw_darts
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.weights import normalise
@@ -40,7 +40,7 @@ def repeat_rejection(
 ) -> Repeats:
     """Repeat a rejection run with the same envelope, and estimate E[f] each time."""
     _check_kind(run, RejectionRun, "rejection_sample")
-    question = Question(run.target, f)
+    question = ask(run.target, f)
 
     def once(stream: np.random.Generator) -> Estimate:
         z, _, kept, _ = throw_darts(run.target, run.proposal, run.log_k, len(run.accepted), stream)
@@ -60,7 +60,7 @@ def repeat_importance(
     """Repeat an importance run with the same proposal, and estimate E[f] each time."""
     _check_kind(run, ImportanceRun, "importance_sample")
     self_normalised = checks.flag("self_normalised", self_normalised)
-    question = Question(run.target, f)
+    question = ask(run.target, f)
 
     def once(stream: np.random.Generator) -> Estimate:
         draws, log_weights = weigh_draws(run.target, run.proposal, len(run.draws), stream)

@@ -5,6 +5,7 @@ import pytest
 
 import mcmc_core as mc
 from mcmc_ui.course import CHAPTERS
+from mcmc_ui.scenes.independent.panels import CROWD, compact_logs, compact_places
 from mcmc_ui.scenes.independent.proposal import proposal_name
 from mcmc_ui.scenes.target_choice import in_variable
 from mcmc_ui.topic import Pointer
@@ -65,3 +66,18 @@ def test_the_target_is_typeset_in_the_letter_of_the_axes():
 
 def test_a_proposals_name_has_one_comma():
     assert proposal_name(mc.Normal(1000, 2500)) == "N(1000, 2500²)"
+
+
+def test_a_long_run_is_sent_in_single_precision_only_where_no_digit_shown_changes():
+    t = np.random.default_rng(0).standard_cauchy(CROWD)
+    assert compact_places(t, (-5, 5)).dtype == np.float32
+    assert compact_places(1e6 + 1e-3 * t, (1e6 - 0.005, 1e6 + 0.005)).dtype == np.float64
+    assert compact_logs(np.r_[-np.log1p(t * t), -np.inf]).dtype == np.float32
+    assert compact_logs(-t * t).dtype == np.float64
+
+
+@pytest.mark.parametrize(("centre", "sd"), [(-3, 1), (2e-7, 1e-8), (-1e17, 1e12)])
+def test_the_variance_stands_beside_its_exact_value_at_any_scale(result_of, centre, sd):
+    result = result_of("rejection", target="formula", formula=f"exp(-((z - ({centre}))/{sd})^2/2)")
+    assert result.numbers["variance"].exact == pytest.approx(sd**2, rel=1e-6)
+    assert result.numbers["variance"].estimate.errors_from(sd**2) < 4

@@ -13,7 +13,14 @@ from mcmc_ui.player import Axis, Layer, Line, Panel, PerStep, Points, Scene
 from mcmc_ui.player.component import chart
 from mcmc_ui.report import show_note
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
-from mcmc_ui.scenes.independent.panels import checkpoints, dot_size, spread_evenly, steps_of
+from mcmc_ui.scenes.independent.panels import (
+    checkpoints,
+    compact,
+    compact_logs,
+    dot_size,
+    spread_evenly,
+    steps_of,
+)
 from mcmc_ui.scenes.independent.proposal import proposal_name
 from mcmc_ui.scenes.independent.trial import Trial, table
 from mcmc_ui.scenes.target_choice import coin_layers, density_curve
@@ -24,13 +31,14 @@ PLAIN_FORMULA = r"\frac{1}{N}\sum w f = <<estimate:4>>"
 MAX_RADIUS = 22.0
 
 
-def weight_slots(run: mc.ImportanceRun, average: mc.WeightedAverage) -> dict[str, PerStep]:
+def weight_slots(run: mc.ImportanceRun, average: mc.WeightedAverage, x: Floats) -> dict[str, PerStep]:
+    """``x`` is the draws, as the scene sends them."""
     columns = {
-        "x": run.draws,
-        "p": run.target.log_density(run.draws),
-        "q": log_proposal(run.proposal, run.draws),
-        "w": run.log_weights,
-        "f": average.values,
+        "x": x,
+        "p": compact_logs(run.target.log_density(run.draws)),
+        "q": compact_logs(log_proposal(run.proposal, run.draws)),
+        "w": compact_logs(run.log_weights),
+        "f": compact(average.values),
         "estimate": average.running.value,
     }
     return {name: PerStep(values) for name, values in columns.items()}
@@ -64,7 +72,7 @@ def radii(shares: Floats) -> Floats:
 
 def crowd(x: Floats, shares: Floats, limits: tuple[float, float], name: str, replay: bool = True) -> Panel:
     """The draws along the x axis, each with an area in proportion to its share."""
-    y, size = spread_evenly(len(x)), radii(shares)
+    y, size = compact(spread_evenly(len(x))), compact(radii(shares))
     layers = [
         Points(x, y, size, born=steps_of(x) if replay else None, color="accepted", opacity=0.5, name=name)
     ]

@@ -19,7 +19,7 @@ from mcmc_ui.scenes.importance.common import (
     weights_table,
 )
 from mcmc_ui.scenes.importance.runs import rescue, rescue_numbers
-from mcmc_ui.scenes.independent.panels import running_panel
+from mcmc_ui.scenes.independent.panels import compact_places, running_panel
 from mcmc_ui.scenes.independent.trial import Trial, repeatable
 from mcmc_ui.topic import Button, Note, View
 
@@ -27,13 +27,14 @@ from mcmc_ui.topic import Button, Note, View
 def scene(s: Any, trial: Trial) -> Scene:
     run, average = trial.run, trial.average
     limits = (-3.5, max(s.shift, s.threshold) + 3.5)
+    x = compact_places(run.draws, limits)
     event = span(s.threshold, np.inf, color="highlight", opacity=0.15)
     layers = [
         dataclasses.replace(event, name=f"Z > {s.threshold:g}"),
         *density_layers(run, limits)[0],
-        vline(PerStep(run.draws), color="ink", dash="solid", width=1.5),
+        vline(PerStep(x), color="ink", dash="solid", width=1.5),
     ]
-    draws = crowd(run.draws, average.shares, limits, "area = weight" if s.normalise else "area = f·w")
+    draws = crowd(x, average.shares, limits, "area = weight" if s.normalise else "area = f·w")
     if s.normalise:
         style, rival = {"color": "wrong", "name": "self-normalised"}, ("accepted", "plain weights")
     else:
@@ -64,7 +65,7 @@ def scene(s: Any, trial: Trial) -> Scene:
             ),
         ],
         np.r_[0, 1 + (average.values > 0)],
-        weight_slots(run, average) | {"t": s.threshold},
+        weight_slots(run, average, x) | {"t": s.threshold},
         grid="densities running / crowd running",
         heights=(3, 2),
         step_name="draw",

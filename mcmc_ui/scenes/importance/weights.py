@@ -6,6 +6,7 @@ import numpy as np
 
 import mcmc_core as mc
 from mcmc_core.monte_carlo.importance import weigh_draws
+from mcmc_core.monte_carlo.proposals import log_proposal
 from mcmc_core.monte_carlo.running import mean_estimate
 from mcmc_core.monte_carlo.spread import weighted_sd
 from mcmc_core.monte_carlo.weights import effective_size
@@ -23,7 +24,16 @@ from mcmc_ui.scenes.importance.common import (
     weights_table,
 )
 from mcmc_ui.scenes.importance.runs import weigh, weight_numbers
-from mcmc_ui.scenes.independent.panels import N_BINS, function_line, precise, running_panel, steps_of
+from mcmc_ui.scenes.independent.panels import (
+    N_BINS,
+    compact,
+    compact_logs,
+    compact_places,
+    function_line,
+    precise,
+    running_panel,
+    steps_of,
+)
 from mcmc_ui.scenes.independent.proposal import AUTOMATIC, REFIT, centre_at_click, show_target_and_f
 from mcmc_ui.scenes.independent.trial import Trial, repeatable
 from mcmc_ui.scenes.target_choice import TARGET_CONTROLS, TARGET_MORE, binned
@@ -39,11 +49,13 @@ _OUTCOMES = (
 
 def scene(s: Any, trial: Trial) -> Scene:
     run, average = trial.run, trial.average
-    steps, here, limits = steps_of(run.draws), PerStep(run.draws), both_limits(run)
+    steps, limits = steps_of(run.draws), both_limits(run)
+    here = PerStep(draws := compact_places(run.draws, limits))
     log_worth = run.log_weights - run.target.sketch.log_z
-    slots = weight_slots(run, average) | {"worth": PerStep(log_worth)}
+    slots = weight_slots(run, average, draws) | {"worth": PerStep(compact_logs(log_worth))}
     edges = np.linspace(*limits, N_BINS + 1)
     curves, x, top = density_layers(run, limits)
+    q_here = np.exp(log_proposal(run.proposal, run.draws))
     marker = vline(here, color="ink", dash="solid", width=1.5)
     layers: list[Layer] = [
         Histogram(
@@ -51,18 +63,20 @@ def scene(s: Any, trial: Trial) -> Scene:
         ),
         *curves,
         marker,
-        Points(here, PerStep(np.exp(slots["q"].values)), 6, color="proposal"),
-        Points(here, PerStep(run.target.sketch.pdf(run.draws)), 6, color="target"),
+        Points(here, PerStep(compact(q_here, 1e-6 * (top + q_here))), 6, color="proposal"),
+        Points(here, PerStep(compact(run.target.sketch.pdf(run.draws), 1e-6 * top)), 6, color="target"),
     ]
     curve, f_limits = function_line(average.question, x)
-    f_here = Points(here, PerStep(average.question.curve(run.draws)), 6, color="highlight")
+    f_here = Points(
+        here, PerStep(compact_places(average.question.curve(run.draws), f_limits)), 6, color="highlight"
+    )
     rivals = [(trial.rival.running.value, "accepted", "self-normalised")] if trial.rival else []
     style: dict[str, Any] = {"color": "wrong", "name": "plain weights"} if trial.rival else {}
     formula = (*WEIGHT_FORMULA, PLAIN_FORMULA if s.plain else NORMALISED_FORMULA)
     return Scene(
         [
             Panel("densities", layers, Axis("", limits), Axis("density", (0, 1.25 * top)), pointer="click"),
-            crowd(run.draws, run.weights, limits, "area = weight"),
+            crowd(draws, run.weights, limits, "area = weight"),
             Panel("f", [curve, marker, f_here], Axis("x", limits), Axis("f(x)", f_limits), phone_height=170),
             running_panel(average.running, average.exact, "estimate of E[f]", rivals=rivals, **style),
         ],

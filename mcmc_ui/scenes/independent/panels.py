@@ -4,10 +4,11 @@ import dataclasses
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from mcmc_core.arrays import Floats, Ints
+from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.monte_carlo.questions import Question
 from mcmc_core.monte_carlo.running import RunningEstimate
 from mcmc_ui.player import Axis, Caption, Layer, Line, Panel, PerStep, Points, hline
@@ -15,6 +16,7 @@ from mcmc_ui.scenes.chain_diagnostics import padded
 
 N_BINS = 60
 N_VERTICES = 1500
+CROWD = 20_000  # draws; from here on marks are a pixel or two wide, and the payload matters
 
 
 def steps_of(values: np.ndarray) -> Ints:
@@ -24,6 +26,38 @@ def steps_of(values: np.ndarray) -> Ints:
 def dot_size(n: int) -> float:
     """Smaller dots for a larger crowd."""
     return float(np.clip(13 / n**0.25, 0.8, 4.5))
+
+
+def dart_layers(x: Floats, y: Floats, kept: Bools, names: tuple[str, str], opacity: float = 1) -> list[Layer]:
+    """Crosses for the darts thrown away, and dots for those kept. A cross too small to make out is a dot."""
+    size, steps = dot_size(len(x)), steps_of(x)
+    cross = (1.2 * size, "cross") if len(x) < CROWD else (size, "circle")
+    lost: dict[str, Any] = {"color": "rejected", "opacity": 0.75 * opacity, "name": names[0], "width": 1}
+    return [
+        Points(x[~kept], y[~kept], *cross, born=steps[~kept], **lost),
+        Points(x[kept], y[kept], size, born=steps[kept], color="accepted", opacity=opacity, name=names[1]),
+    ]
+
+
+def compact(values: Floats, error: Floats | float | None = None) -> Floats:
+    """A long run's values in half the bytes, if none then moves by more than ``error`` (1e-6 of itself)."""
+    if len(values) < CROWD:
+        return values
+    with np.errstate(over="ignore", invalid="ignore"):
+        single = values.astype(np.float32)
+        moved = np.abs(single - values) > (1e-6 * np.abs(values) if error is None else error)
+    return values if moved.any() else single
+
+
+def compact_logs(logs: Floats) -> Floats:
+    """For logarithms that a caption writes out as numbers of three digits."""
+    return compact(logs, 1e-4)
+
+
+def compact_places(x: Floats, limits: tuple[float, float]) -> Floats:
+    """For points on an axis, which may be narrow and far from 0."""
+    low, high = limits
+    return compact(x, 1e-6 * (high - low + np.abs(x - low)))
 
 
 def checkpoints(n: int) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 import mcmc_core as mc
 from mcmc_ui.player import Axis, Caption, Ellipses, Panel, PerStep, Pick, Points, Rects, Scene
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
-from mcmc_ui.scenes.independent.panels import dot_size, error_panel, running_panel, steps_of
+from mcmc_ui.scenes.independent.panels import compact, dart_layers, error_panel, running_panel, steps_of
 from mcmc_ui.scenes.independent.trial import Trial, repeatable, table
 from mcmc_ui.scenes.monte_carlo.runs import pi_numbers, throw_at_circle
 from mcmc_ui.topic import View
@@ -28,20 +28,10 @@ _CAPTIONS = (
 
 def scene(s: Any, trial: Trial) -> Scene:
     run = trial.run
-    (x, y), inside, steps, running = run.points.T, run.inside, steps_of(run.inside), run.running
-    size, now = dot_size(len(x)), PerStep(inside)
+    (x, y), inside, running = map(compact, run.points.T), run.inside, run.running
+    now = PerStep(inside)
     layers = [
-        Points(
-            x[~inside],
-            y[~inside],
-            1.2 * size,
-            "cross",
-            width=1,
-            born=steps[~inside],
-            color="rejected",
-            name="outside",
-        ),
-        Points(x[inside], y[inside], size, born=steps[inside], color="accepted", name="inside"),
+        *dart_layers(x, y, inside, ("outside", "inside")),
         Rects(-1, -1, 1, 1, fill=0, outline="proposal"),
         Ellipses(0, 0, 1, 1, color="target", width=3),
         Points(PerStep(x), PerStep(y), 11, color="paper", outline="ink", width=1.5),
@@ -57,7 +47,13 @@ def scene(s: Any, trial: Trial) -> Scene:
     board = Panel(
         "board", layers, Axis("x", (-1.05, 1.05)), Axis("y", (-1.05, 1.05)), equal=True, phone_height=320
     )
-    slots = {"x": x, "y": y, "r": run.squared_radii, "inside": np.cumsum(inside), "pi": running.value}
+    slots = {
+        "x": x,
+        "y": y,
+        "r": compact(run.squared_radii),
+        "inside": np.cumsum(inside),
+        "pi": running.value,
+    }
     return Scene(
         [
             board,

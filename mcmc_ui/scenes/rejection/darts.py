@@ -24,7 +24,17 @@ from mcmc_ui.player import (
 )
 from mcmc_ui.player.component import chart
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
-from mcmc_ui.scenes.independent.panels import N_BINS, dot_size, finished, precise, running_panel, steps_of
+from mcmc_ui.scenes.independent.panels import (
+    N_BINS,
+    compact,
+    compact_logs,
+    compact_places,
+    dart_layers,
+    finished,
+    precise,
+    running_panel,
+    steps_of,
+)
 from mcmc_ui.scenes.independent.proposal import REFIT, centre_at_click, proposal_name
 from mcmc_ui.scenes.independent.trial import Trial, repeatable, table
 from mcmc_ui.scenes.rejection.refusal import better_proposal, show_target_and_tails
@@ -57,7 +67,8 @@ def scene(s: Any, trial: Trial) -> Scene:
         log_u = log_kq + np.log(run.heights)
     low, high = run.target.plot_range[0]
     limits = (low - 0.15 * (high - low), high + 0.15 * (high - low))
-    slots = {"z": z, "u": log_u, "kq": log_kq, "p": log_p, "kept": np.cumsum(run.accepted)}
+    slots = {name: compact_logs(logs) for name, logs in (("u", log_u), ("kq", log_kq), ("p", log_p))}
+    slots |= {"z": compact_places(z, limits), "kept": np.cumsum(run.accepted)}
     return Scene(
         [_board(run, limits, log_u, log_kq), _histogram(trial, limits)],
         len(z),
@@ -73,7 +84,7 @@ def scene(s: Any, trial: Trial) -> Scene:
 
 
 def _board(run: mc.RejectionRun, limits: tuple[float, float], log_u: np.ndarray, log_kq: np.ndarray) -> Panel:
-    exact, z, kept, steps = run.target.sketch, run.proposals, run.accepted, steps_of(run.proposals)
+    exact, z, kept = run.target.sketch, compact_places(run.proposals, limits), run.accepted
     # Heights are those of p~ itself, unless they are too tiny or too huge for an axis.
     is_scaled = abs(exact.log_z) > 20
     unit = 1.0 if is_scaled else exact.z
@@ -84,21 +95,8 @@ def _board(run: mc.RejectionRun, limits: tuple[float, float], log_u: np.ndarray,
     x, pdf, top = density_curve(exact, limits)
     target, envelope = unit * pdf, height(run.log_envelope(x))
     ceiling = 1.08 * max(unit * top, envelope.max())
-    u, size = height(log_u), dot_size(len(z))
-    layers: list[Layer] = [
-        Points(
-            z[~kept],
-            u[~kept],
-            1.2 * size,
-            "cross",
-            width=1,
-            born=steps[~kept],
-            color="rejected",
-            opacity=0.6,
-            name="thrown away",
-        ),
-        Points(z[kept], u[kept], size, born=steps[kept], color="accepted", opacity=0.8, name="kept"),
-    ]
+    u = compact(height(log_u), 1e-6 * ceiling)
+    layers = dart_layers(z, u, kept, ("thrown away", "kept"), opacity=0.8)
     if not run.covers:
         lower = np.minimum(target, envelope)
         layers.append(Line(x, target, 0, fill=0.5, base=lower, color="wrong", name="uncovered"))
@@ -108,7 +106,7 @@ def _board(run: mc.RejectionRun, limits: tuple[float, float], log_u: np.ndarray,
     layers += [
         Line(x, envelope, 3, color="proposal", name=f"envelope kq(z), q = {proposal_name(run.proposal)}"),
         Line(x, target, 3, color="target", name="target p̃(z)"),
-        Segments(here, 0.0, here, PerStep(height(log_kq)), 1.5, color="ink"),
+        Segments(here, 0.0, here, PerStep(compact(height(log_kq), 1e-6 * ceiling)), 1.5, color="ink"),
         Points(here, up, 11, color="paper", outline="ink", width=1.5),
         Points(here, up, 6.5, Pick(("cross", "circle"), PerStep(kept)), width=3, color=outcome),
         Text(

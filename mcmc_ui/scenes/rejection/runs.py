@@ -50,7 +50,7 @@ def dart_numbers(s: RejectionSettings, trial: Trial) -> dict[str, mc.Comparison]
     if len(run.samples):
         centre = np.nan_to_num(run.target.exact.mean) if is_known else run.samples.mean()
         numbers["mean"] = beside("Mean", run.average())
-        numbers["variance"] = beside("Variance", run.average(lambda z: (z - centre) ** 2))
+        numbers["variance"] = beside("Variance", run.average(f"(z - ({float(centre)}))^2"))
     if is_known and not run.covers:
         numbers["uncovered"] = mc.Comparison(
             "Uncovered", run.uncovered_mass, percent=True, help="of the target's area lies above kq"
