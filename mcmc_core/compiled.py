@@ -17,15 +17,20 @@ from numba.extending import register_jitable
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def jitable(function: F, forceinline: bool = False) -> F:
+def jitable(function: F, **options: bool) -> F:
     """Let kernels call ``function``. From Python it stays the plain function."""
     function.fingerprint = _fingerprint(function)  # type: ignore[attr-defined]
-    return register_jitable(error_model="numpy", forceinline=forceinline)(function)
+    return register_jitable(error_model="numpy", **options)(function)
 
 
 def inlined(function: F) -> F:
     """As ``jitable``, for a hot helper that takes arrays: a real call would count references to each."""
     return jitable(function, forceinline=True)
+
+
+def uncounted(function: F) -> F:
+    """As ``inlined``, for a helper that makes no array and returns none: its views need no counting."""
+    return jitable(function, forceinline=True, _nrt=False)
 
 
 def kernel(function: F) -> F:

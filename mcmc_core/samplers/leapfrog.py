@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.arrays import Floats
-from mcmc_core.compiled import inlined, kernel
+from mcmc_core.compiled import kernel, uncounted
 from mcmc_core.targets.program import gradient
 from mcmc_core.targets.target import Target
 
@@ -34,7 +34,7 @@ def walls_of(target: Target) -> Floats:
     return np.array(target.support, dtype=float)
 
 
-@inlined
+@uncounted
 def leapfrog(target: Any, puck: Floats, eps: float, scale: Floats, walls: Floats) -> float:
     """Move the puck one step, backwards in time if ``eps`` is negative, and return log p~ there."""
     _kick(puck, eps, scale, walls)
@@ -92,7 +92,7 @@ def copy_puck(out: Floats, puck: Floats) -> None:
             out[row, i] = puck[row, i]
 
 
-@inlined
+@uncounted
 def health(puck: Floats, log_p: float, energy_error: float) -> int:
     """SOUND, DIVERGED, or OUTSIDE the support. A puck that is flung out at great speed has diverged."""
     if energy_error < DIVERGENCE:
