@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mcmc_ui.scenes.samplers import replay
+from mcmc_ui.scenes.samplers import race, replay
 from mcmc_ui.scenes.samplers.film import Film
 from mcmc_ui.scenes.samplers.settings import SAMPLERS
 
@@ -93,3 +93,10 @@ def test_nuts_names_a_u_turn_exactly_when_a_product_on_screen_is_negative(result
     has_turned = np.minimum(slots["minus"], slots["plus"]) < 0
     says_so, goes_on = (np.char.find(words, text) >= 0 for text in ("U-turn", "move apart"))
     assert has_turned[says_so].all() and goes_on.any() and not has_turned[goes_on].any()
+
+
+def test_the_winners_fraction_equals_its_result_and_no_axis_moves_with_the_budget(result_of):
+    results = [result_of("samplers", view="race", budget=budget) for budget in (1_000, 3_000)]
+    short, long = (race.scene(result.settings, result.run) for result in results)
+    assert short.slots[f"ess_{results[0].run.winner}"] / 1_000 == short.slots["best"]
+    assert [(p.x, p.y) for p in short.panels] == [(p.x, p.y) for p in long.panels]

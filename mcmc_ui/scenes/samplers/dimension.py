@@ -60,12 +60,8 @@ def efficiency_scene(s: Any, scaling: Scaling) -> Scene:
         layers.append(Line(dims, WALK_LIMIT / dims, dash="dash", width=1.5, color="exact", name="0.331 / d"))
     values = np.concatenate([scaling.efficiency(key) for key in s.climbers])
     ticks = {10.0**-k: f"{10.0**-k:.{k}f}" for k in range(8)}
-    up = Axis(
-        "ESS per evaluation",
-        (np.fmin.reduce([*values, 0.01]) / 1.6, np.fmax.reduce([*values, 0.1]) * 1.6),
-        log=True,
-        ticks=ticks,
-    )
+    floor = 10 ** np.floor(np.log10(np.fmin.reduce([*values, 0.01]) / 1.2))  # so that the axis seldom moves
+    up = Axis("ESS per evaluation", (floor, np.fmax.reduce([*values, 0.8]) * 1.3), log=True, ticks=ticks)
     formula = [rf"\text{{{RACERS[key]}: }} <<{key}>> \; <<rough_{key}>> \quad" for key in s.climbers]
     return Scene(
         [Panel("efficiency", layers, _dimension_axis(dims), up, phone_height=340)],

@@ -1,4 +1,7 @@
-"""The race view: each sampler's draws on the same target, and three ways to score them."""
+"""The race view: each sampler's draws on the same target, and three ways to score them.
+
+No axis depends on the budget, since one axis that changes has every panel's contours drawn again.
+"""
 
 import math
 from typing import Any
@@ -6,6 +9,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from mcmc_core.comparison import significant
 from mcmc_core.samplers import entrants
 from mcmc_core.samplers.race import Lane, SamplerRace, race_samplers
 from mcmc_ui.player import (
@@ -42,7 +46,7 @@ def scene(s: Any, race: SamplerRace) -> Scene:
     for lane in lanes:
         steps = np.searchsorted(lane.spent, race.checkpoints, side="right")
         slots[f"draws_{lane.key}"] = PerStep(steps * len(lane.draws))
-        slots[f"ess_{lane.key}"] = float(np.round(lane.ess))
+        slots[f"ess_{lane.key}"] = lane.ess
     bought = ", ".join(f"{lane.title} <<draws_{lane.key}>>" for lane in lanes)
     spent = r"\text{evaluations spent} = <<spent>> \text{ of } <<budget>>"
     captions = [
@@ -102,17 +106,16 @@ def _track(lane: Lane, color: str, stage: Stage, race: SamplerRace) -> Panel:
 
 
 def _distance(race: SamplerRace) -> Panel:
-    spent, born = race.checkpoints, np.arange(1, len(race.checkpoints) + 1)
-    layers: list[Layer] = [span(0, entrants.WARM_UP * spent[-1], name="warm-up")]
+    spent, born = race.checkpoints / race.checkpoints[-1], np.arange(1, len(race.checkpoints) + 1)
+    layers: list[Layer] = [span(0, entrants.WARM_UP, name="warm-up")]
     layers += [
         Line(spent, lane.distance, born=born, color=color)
         for lane, color in zip(race.lanes.values(), COLORS, strict=False)
     ]
-    least = np.fmin.reduce([0.03, *(np.fmin.reduce(lane.distance) for lane in race.lanes.values())])
-    up = Axis("", (0.7 * least, 1.1), log=True, ticks={0.001: "0.001", 0.01: "0.01", 0.1: "0.1", 1: "1"})
-    return Panel(
-        "distance", layers, Axis("evaluations", (0, spent[-1])), up, "Distance from exact", phone_height=190
-    )
+    floor = 0.0003 if any((lane.distance < 0.003).any() for lane in race.lanes.values()) else 0.003
+    up = Axis("", (floor, 1.1), log=True, ticks={0.001: "0.001", 0.01: "0.01", 0.1: "0.1", 1: "1"})
+    across = Axis("budget spent", (0, 1), percent=True)
+    return Panel("distance", layers, across, up, "Distance from exact", phone_height=190)
 
 
 def _modes(race: SamplerRace) -> Panel | None:
@@ -138,42 +141,22 @@ def _modes(race: SamplerRace) -> Panel | None:
 def _efficiency(race: SamplerRace) -> Panel:
     lanes, n = list(race.lanes.values()), len(race.checkpoints)
     rates = np.nan_to_num([1000 * lane.ess_per_evaluation for lane in lanes])
-    rows, finish = np.arange(len(lanes)), PerStep(np.arange(n + 1) == n)
-    layers: list[Layer] = []
+    lengths, is_over = rates / (rates.max() or 1.0), np.arange(n + 1) == n
+    layers: list[Layer] = [
+        Text(0.5, (len(lanes) - 1) / 2, "measured at the finish", color="muted", shown=PerStep(~is_over))
+    ]
+    finish = PerStep(is_over)
     for k, lane in enumerate(lanes):
-        remark = lane.fault.replace(" with the exact answer", "") or "wins" * (lane.key == race.winner)
+        wins, opacity = lane.key == race.winner, 0.2 if lane.fault else 0.65
+        remark = lane.fault.replace(" with the exact answer", "").replace(" the", "") or "wins" * wins
+        score = f"{lane.title} {significant(rates[k])}" if rates[k] else lane.title
+        words = f"{score}: {remark}" if remark else score
         layers += [
-            bars(
-                [k],
-                rates[k],
-                horizontal=True,
-                color=COLORS[k],
-                opacity=0.2 if lane.fault else 0.65,
-                shown=finish,
-            ),
-            Text(
-                0.0,
-                k,
-                f"{lane.title}: {remark}" if remark else lane.title,
-                align="left",
-                dx=5,
-                size=14,
-                halo=False,
-                bold=lane.key == race.winner,
-                shown=finish,
-            ),
+            bars([k], lengths[k], horizontal=True, color=COLORS[k], opacity=opacity, shown=finish),
+            Text(0.0, k, words, align="left", dx=5, size=14, halo=False, bold=wins, shown=finish),
         ]
-    top, before = 1.05 * rates.max() or 1.0, PerStep(np.arange(n + 1) < n)
-    layers.append(Text(top / 2, rows.mean(), "measured at the finish", color="muted", shown=before))
-    up = Axis(range=(len(lanes) - 0.5, -0.5), hidden=True)
-    return Panel(
-        "efficiency",
-        layers,
-        Axis("effective draws", (0, top)),
-        up,
-        "ESS per 1,000 evaluations",
-        phone_height=190,
-    )
+    across, up = Axis(range=(-0.05, 1.02), hidden=True), Axis(range=(len(lanes) - 0.5, -0.5), hidden=True)
+    return Panel("efficiency", layers, across, up, "ESS per 1,000 evaluations", phone_height=190)
 
 
 def notes(s: Any, race: SamplerRace) -> list[Note]:
