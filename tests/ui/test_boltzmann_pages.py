@@ -109,3 +109,8 @@ def test_a_comparison_that_is_too_long_is_refused_before_any_training():
     with pytest.raises(mc.InputError):
         compare(TOPIC.parse({"view": "compare"} | sizes)[0], lambda *report: reports.append(report))
     assert reports == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_default_recommendations_can_be_trusted(result_of, seed):
+    assert result_of("rbm", view="complete", seed=seed).notes[0].kind == "good"

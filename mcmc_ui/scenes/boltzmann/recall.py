@@ -92,7 +92,7 @@ def edit(s: Any, run: mc.BoltzmannRun, at: Pointer) -> dict[str, str]:
 
 def notes(s: Any, run: mc.BoltzmannRun) -> list[Note]:
     share, n_lowest = run.ground_state_share().value, len(run.machine.ground_states(run.clamped))
-    text = f"{share:.0%} of the {run.n_chains} chains ended in a state of the lowest energy."
+    text = f"{share * run.n_chains:.0f} of the {run.n_chains} chains ended in a state of the lowest energy."
     if share < 0.8:
         slowly = Button("Cool slowly", {"hot": 10, "cold": 0.3, "n_cooling": 100})
         return [

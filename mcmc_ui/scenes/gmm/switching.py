@@ -66,7 +66,7 @@ def _words(s: Any, run: Any, named: np.ndarray, aligned: np.ndarray, k: int) -> 
         rf"\text{{as named: }} \mu_{{{k}}} = {as_named}",
         rf"\qquad \text{{aligned: }} \mu_{{{k}}} = {as_aligned}",
     ]
-    end = f"Aligned, the draws of cluster {k}'s mean average <<right>>."
+    end = f"With aligned labels, the mean of cluster {k} is estimated as <<right>>."
     captions = [
         Caption("Each chain starts from its own labels, and nothing says which cluster is to be number 1."),
         Caption(
@@ -74,7 +74,7 @@ def _words(s: Any, run: Any, named: np.ndarray, aligned: np.ndarray, k: int) -> 
             formula,
         ),
         Caption(
-            end + " As named, they average <<wrong>>." * s.unaligned,
+            end + " Without, as <<wrong>>." * s.unaligned,
             formula,
             "wrong" if s.unaligned else "accepted",
         ),

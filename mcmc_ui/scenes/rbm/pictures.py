@@ -10,7 +10,7 @@ import mcmc_core as mc
 from mcmc_ui.player import Axis, Layer, Panel, PerStep, Pick, Points, Ramp, Raster, Segments, Text
 from mcmc_ui.player.values import Color
 
-INK = ("white", "black")
+INK = ("faint", "ink")  # light on a dark page, where black ink would run into the background
 ACTIVITY = ("faint", "accepted")
 SIGNED = ("negative", "faint", "positive")
 NEXT_MARK = {"?": "1", "1": "0", "0": "?"}  # what a click makes of a unit
@@ -81,12 +81,12 @@ def framed(key: str, layers: Sequence[Layer], shape: Sequence[int], title: str, 
 def known_picture(key: str, marks: np.ndarray, shape: tuple[int, int], title: str, **options: Any) -> Panel:
     """Pixels that are marked "1", "0" or "?"."""
     codes = np.nan_to_num(folded(np.where(marks == "?", 2, marks == "1"), shape), nan=-1).astype(int)
-    layers: list[Layer] = [Raster(color=Pick((*INK, "series5"), codes))]
+    layers: list[Layer] = [Raster(color=Pick((*INK, "target"), codes))]
     if codes.size <= MOST_TILES:
         row, column = np.nonzero(codes == 2)
-        layers.append(Text(column + 0.5, row + 0.5, "?", color="black", halo=False))
+        layers.append(Text(column + 0.5, row + 0.5, "?", color="paper", halo=False))
     else:
-        layers.append(Points([], [], shape="square", size=7, color="series5", name="unknown"))
+        layers.append(Points([], [], shape="square", size=7, color="target", name="unknown"))
     return framed(key, layers, shape, title, **options)
 
 
@@ -151,7 +151,7 @@ def two_layers(
 def unit_columns(key: str, model: mc.RBM, states: np.ndarray, title: str) -> Panel:
     """(step, chain, visible) states, with a column for each chain and rows that line up with the graph."""
     chain, unit = np.indices(states.shape[1:]).reshape(2, -1)
-    on = Pick(("faint", "ink"), PerStep(states.reshape(len(states), -1) == 1))
+    on = Pick(INK, PerStep(states.reshape(len(states), -1) == 1))
     dots = Points(chain, unit, size=0.42, scaled=True, shape="square", color=on)
     across = Axis(range=(-0.7, max(states.shape[1], 8) - 0.3), hidden=True)
     return Panel(key, [dots], across, unit_axis(model), title, phone_height=280)

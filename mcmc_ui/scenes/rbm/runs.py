@@ -10,7 +10,7 @@ from mcmc_ui.cache import cached
 from mcmc_ui.scenes.table_preview import uploaded_table
 
 ENOUGH_TO_HOLD_OUT = 50  # rows
-QUICK_WORK = 1.2e11  # two or three seconds
+QUICK_WORK = 1.2e11  # two seconds or so
 
 
 def origin(s: Any) -> tuple[Any, ...]:

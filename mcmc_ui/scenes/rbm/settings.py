@@ -186,7 +186,7 @@ class RBMSettings(Settings):
         when=_has_pictures,
     )
     n_steps: int = slider(
-        700, 10, 2000, "Gibbs steps", "Each draws the hidden layer, then the visible.", log=True
+        1500, 10, 2000, "Gibbs steps", "Each draws the hidden layer, then the visible.", log=True
     )
     known: str = text(
         "", "Known units", "What clicks set: 1, 0 or ? for each visible unit.", max_chars=MAX_VISIBLE

@@ -199,7 +199,8 @@ def _statistic(key: str, title: str, values: np.ndarray, step: LearningStep, mod
             Text(column + 0.5, row + 0.5, "<<value:.3>>", slots, size=13, fit=0.9, halo=False, shown=shown),
             Rects(j, i, j + 1, i + 1, **mark),
         ]
-        x = Axis(range=(0, model.n_hidden), ticks={n + 0.5: f"h{n + 1}" for n in range(model.n_hidden)})
+        word = "unit " if model.n_hidden <= 4 else ""  # h0 and h1 are the chain's steps here
+        x = Axis(range=(0, model.n_hidden), ticks={n + 0.5: f"{word}{n + 1}" for n in range(model.n_hidden)})
         y = Axis(
             range=(model.n_visible, 0),
             ticks={n + 0.5: name for n, name in enumerate(pictures.visible_names(model))},
