@@ -21,6 +21,7 @@ Function: TypeAlias = str | Formula | Callable[[Floats], ArrayLike]
 MAX_INTEGRAL_WORK = 1.2e9  # in additions: a second or so
 TRUSTED_ERROR = 1e-4  # an integral whose cautious error estimate is larger counts as unknown
 LOG_OF_ZERO = -1e3  # below this an expectation underflows to 0, however large its relative error
+TOO_INTRICATE = "the formula is too intricate"
 _AGREEMENT = 1e-6
 
 
@@ -49,7 +50,7 @@ def refuse_blur(share: float) -> None:
 
 def limited_work(work: float = MAX_INTEGRAL_WORK) -> Any:
     """A decorator, or a ``with`` block, that gives up on an integral that takes too much work."""
-    return allowance(work, lambda: ExactUnknown("the formula is too intricate"))
+    return allowance(work, lambda: ExactUnknown(TOO_INTRICATE))
 
 
 class Exact(ABC):
@@ -57,6 +58,7 @@ class Exact(ABC):
 
     dim: int
     log_z: float
+    is_sketch = False  # whether it was integrated only roughly
     mesh_bytes = 0  # the memory held by its quadrature
 
     @property

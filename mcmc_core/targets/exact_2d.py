@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
+from mcmc_core.errors import InputError
 from mcmc_core.targets.densities import Density
 from mcmc_core.targets.exact import (
     MAX_INTEGRAL_WORK,
+    TOO_INTRICATE,
     TRUSTED_ERROR,
     Exact,
     ExactUnknown,
@@ -42,6 +44,7 @@ from mcmc_core.targets.language.rounding import blur
 
 _MOST_MODES = 40
 _TYPICAL = np.linspace(0.02, 0.97, 12)  # quantiles
+_TRIAL_WORK = MAX_INTEGRAL_WORK / 20  # for 24 slices, where exact answers take a thousand or more
 
 
 class Marginal(Exact1D):
@@ -216,11 +219,32 @@ class Exact2D(Exact):
 
     @cached_property
     def typical_point(self) -> Floats:
-        x = self._marginals[0].typical_point[0]
-        return np.array([x, self._conditional(1, x).typical_point[0]])
+        marginal = self._marginals[0]
+        # One slice, such as that at x = 0, may be empty or hold a pole, and mean nothing for the whole.
+        failure: InputError = ExactUnknown()
+        for x in (marginal.typical_point[0], *marginal.quantile(_TYPICAL[3::2])):
+            try:
+                if (conditional := self._conditional(1, x)).log_z > -math.inf:
+                    return np.array([x, conditional.typical_point[0]])
+            except NotIntegrable as error:
+                failure = error
+        raise failure
+
+    @limited_work(_TRIAL_WORK)
+    def is_worth_refining(self) -> bool:
+        """Whether a few typical slices of a sketch can be integrated well, and at a bearable cost."""
+        if any(marginal.log_z == -math.inf for marginal in self._marginals):
+            return True  # the mass may be too narrow for a sketch
+        trials = zip(self.plane.thorough, self._marginals, strict=True)
+        return all(
+            slices.summaries(marginal.quantile(_TYPICAL))[1].mean() < 3 * TRUSTED_ERROR
+            for slices, marginal in trials
+        )
 
     def verify(self) -> None:
-        if self.is_sketch or abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
+        if self.is_sketch:
+            raise ExactUnknown(TOO_INTRICATE)
+        if abs(self._marginals[0].log_z - self._marginals[1].log_z) > TRUSTED_ERROR:
             raise ExactUnknown
         for marginal in sorted(self._marginals, key=lambda marginal: -marginal.error):
             marginal.verify()

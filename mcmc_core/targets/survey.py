@@ -6,6 +6,7 @@ the formula is refused. Only a formula that has passed may take longer, for its 
 
 import math
 from contextlib import suppress
+from functools import partial
 
 from mcmc_core.errors import InputError
 from mcmc_core.targets.densities import Density, TermDensity
@@ -13,13 +14,14 @@ from mcmc_core.targets.exact import Exact, ExactUnknown, NotIntegrable, limited_
 from mcmc_core.targets.exact_1d import THOROUGH, Exact1D, blind_panels, landmarks_of
 from mcmc_core.targets.exact_2d import Exact2D, Plane
 from mcmc_core.targets.exact_gaussian import ExactGaussian
+from mcmc_core.targets.integration.quadrature import SKETCH, Effort
 from mcmc_core.targets.language.ranges import value_range
 from mcmc_core.targets.language.terms import in_order
 
-MAX_SURVEY_WORK = 8e8  # in additions: under a second
+MAX_SURVEY_WORK = 7.5e8  # in additions: under a second
 
-_FIRST_TRY = 2.5e8  # enough for the exact answers of most formulas in two variables
-_USUAL_POINTS = 1.5e6  # that those answers take
+_FIRST_TRY = 2.5e8  # enough for the exact answers of most formulas
+_USUAL_POINTS = 1.5e6  # that those answers take in two dimensions
 _LOG_OF_NOTHING = -1e13  # a lower logarithm has no digits left after the point
 _GAMMA_REACH = 1e8  # much further out, rounding turns gamma(x) / gamma(x + 3) into 1
 
@@ -30,8 +32,10 @@ def survey(source: Density, names: tuple[str, ...]) -> Exact:
         if isinstance(source, TermDensity):
             _refuse_negative(source, names)
         exact = _first_look(source, names)
-    if isinstance(exact, Exact2D) and exact.is_sketch:
-        with suppress(ExactUnknown):  # a sketch still gives a start and a plotting range
+    with suppress(ExactUnknown):  # a sketch still gives a start and a plotting range
+        if exact.is_sketch and not isinstance(exact, Exact2D):
+            exact = _on_line(source, names[0])
+        elif exact.is_sketch and isinstance(exact, Exact2D) and exact.is_worth_refining():
             exact = Exact2D(exact.plane, names)  # which carries on from the first try
     if not (exact.log_z > _LOG_OF_NOTHING and source.log_density(exact.typical_point[None])[0] > -math.inf):
         raise InputError(
@@ -42,40 +46,42 @@ def survey(source: Density, names: tuple[str, ...]) -> Exact:
 
 
 def _first_look(source: Density, names: tuple[str, ...]) -> Exact:
-    if len(names) == 1:
-        return _on_line(source, names[0])
-    if source.is_quadratic(*range(len(names))):
+    """The exact answers if they come cheaply, and otherwise a sketch."""
+    if len(names) > 1 and source.is_quadratic(*range(len(names))):
         return ExactGaussian(source, names)
     if len(names) > 2:
         raise ExactUnknown("quadrature works in one or two dimensions only")
-    plane = Plane(source)
-    if source.cost * _USUAL_POINTS < _FIRST_TRY:
+    integrated = (
+        partial(_on_line, source, names[0]) if len(names) == 1 else partial(Exact2D, Plane(source), names)
+    )
+    if len(names) == 1 or source.cost * _USUAL_POINTS < _FIRST_TRY:
         with suppress(ExactUnknown), limited_work(_FIRST_TRY):
-            return Exact2D(plane, names)
+            return integrated()
     try:
-        return Exact2D(plane, names, is_sketch=True)
+        return integrated(is_sketch=True)
     except NotIntegrable:  # or so it seems to a sketch, which does not reach as far
         with suppress(ExactUnknown):
-            return Exact2D(plane, names)
+            return integrated()
         raise
 
 
-def _on_line(source: Density, name: str) -> Exact1D:
+@limited_work()
+def _on_line(source: Density, name: str, is_sketch: bool = False) -> Exact1D:
     low, high = source.bounds[0]
     landmarks = landmarks_of(source.signal(0), low, high)
 
-    def out_to(reach: float) -> Exact1D:
-        effort = THOROUGH._replace(reach=reach, blind=blind_panels(source.terms))
+    def with_effort(effort: Effort) -> Exact1D:
         return Exact1D(
             lambda x: source.logs(x[:, None]), low, high, landmarks, name, effort, source.term, source.roof
         )
 
+    effort = SKETCH if is_sketch else THOROUGH._replace(blind=blind_panels(source.terms))
     try:
-        return out_to(THOROUGH.reach)
+        return with_effort(effort)
     except NotIntegrable:
-        if sum(term.operation == "lgamma" for term in in_order(source.terms)) < 2:
+        if is_sketch or sum(term.operation == "lgamma" for term in in_order(source.terms)) < 2:
             raise
-        return out_to(_GAMMA_REACH)
+        return with_effort(effort._replace(reach=_GAMMA_REACH))
 
 
 def _refuse_negative(source: TermDensity, names: tuple[str, ...]) -> None:

@@ -20,6 +20,7 @@ RESOLUTION = 2.0**-40  # landmarks closer than this, relatively, are one
 
 _OSCILLATING = 16  # a signal with more zeros than this is left to the adaptive quadrature
 _ROUND_COST = 100_000  # of a round of searching, however few its points
+_AT_ONCE = 10_000  # points
 _WAVES = {"sin", "cos", "floor"}
 _SHARP = {"square", "abs", "sqrt", "sign", "log", "pow", "tanh", "atan2", "erfc", "lgamma"}
 
@@ -158,15 +159,24 @@ def _close_in(signal: OnLines, which: Ints, line: Ints, x: Floats, value: Floats
         secant = np.nan_to_num(at_a / (at_a - at_b), nan=0.5)
         shares = np.hstack([np.clip(secant + around, 0, 1), np.tile(evenly, (len(active), 1))])
         tried = np.clip(a + (b - a) * np.sort(shares), np.nextafter(a, b), np.nextafter(b, a))
-        width = tried.shape[1]
         spend(_ROUND_COST + 40 * tried.size)
-        results = signal(np.repeat(line[active], width), tried.ravel())
-        results = results[np.repeat(which[active], width), np.arange(tried.size)].reshape(tried.shape)
+        results = _own_values(signal, which[active], line[active], tried)
         tried, results = np.hstack([a, tried, b]), np.hstack([at_a, results, at_b])
         ends = np.argmax((results > 0) != (at_a > 0), axis=1)[:, None] + np.array([-1, 0])
         x[active], value[active] = np.take_along_axis(tried, ends, 1), np.take_along_axis(results, ends, 1)
     sizes = np.nan_to_num(np.abs(value), nan=np.inf)
     return x[np.arange(len(x)), np.argmin(sizes, axis=1)], sizes.min(axis=1)
+
+
+def _own_values(signal: OnLines, which: Ints, line: Ints, x: Floats) -> Floats:
+    """One signal's values at each row of ``x``. A few rows at a time, since every signal is worked out."""
+    width = x.shape[1]
+    parts = []
+    for first in range(0, len(x), step := _AT_ONCE // width):
+        rows = slice(first, first + step)
+        values = signal(np.repeat(line[rows], width), x[rows].ravel())
+        parts.append(values[np.repeat(which[rows], width), np.arange(values.shape[1])])
+    return np.concatenate(parts).reshape(x.shape)
 
 
 def find_crossings(outputs: tuple[Term, ...], bounds: Floats, starts: Floats) -> Floats:

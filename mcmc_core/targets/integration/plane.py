@@ -14,7 +14,7 @@ from mcmc_core.targets.integration.landmarks import (
     merged,
     signals,
 )
-from mcmc_core.targets.integration.quadrature import Effort, Integrals, integrate
+from mcmc_core.targets.integration.quadrature import SKETCH, Effort, Integrals, integrate
 from mcmc_core.targets.language.ranges import Range, value_range
 from mcmc_core.targets.language.terms import Term
 from mcmc_core.targets.language.work import spend
@@ -28,7 +28,6 @@ _BATCH = 400  # slices at a time
 
 _INNER = Effort(tolerance=1e-7, reach=1e20, max_splits=150)
 _OUTER = Effort(tolerance=1e-6, reach=1e12, max_splits=150)
-_SKETCH = Effort(tolerance=1e-2, reach=1e6, max_splits=4)
 
 _STARTS = np.array([[0.37, 0.81], [-1.7, 0.59], [2.9, -1.3], [-0.71, -3.1], [13.0, 17.0], [-19.0, -11.0]])
 _MOST_LANDMARKS = 24
@@ -65,7 +64,7 @@ class Slices:
         self._log_f, self._signal, self._ceiling = log_f, signal, ceiling
         self.bounds, self.axis = bounds, axis
         self._low, self._high = bounds[1 - axis]
-        self._inner, self.outer = (_SKETCH, _SKETCH) if is_sketch else (_INNER, _OUTER)
+        self._inner, self.outer = (SKETCH, SKETCH) if is_sketch else (_INNER, _OUTER)
         if has_waves(terms) and not is_sketch:
             # The two orders use different meshes, so that they cannot agree on a wrong answer by symmetry.
             self._inner, self.outer = _INNER._replace(blind=1 + axis), _OUTER._replace(blind=1)

@@ -44,6 +44,9 @@ class Effort(NamedTuple):
     blind: int = 0  # for waves, which the rungs cannot sum up: try this many panels between every two
 
 
+SKETCH = Effort(tolerance=1e-2, reach=1e6, max_splits=4)  # enough to see where the mass is
+
+
 class Ends(NamedTuple):
     """What lies beyond the ends of the ladders: between ``x`` and ``limit``, an anchor or infinity."""
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from mcmc_core.targets.language.terms import MINUS_ONE, ONE, ZERO, Term, apply, in_order, variable
 from mcmc_core.targets.language.work import spend
 
-_TERM_COST = 40_000  # of writing down one term's derivative
+_TERM_COST = 70_000  # of writing down one term's derivative
 
 
 def gradient_terms(output: Term, dim: int) -> list[Term]:

@@ -40,6 +40,14 @@ def _special(name: str) -> Callable[[Floats], Floats]:
     return function
 
 
+def _wave(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
+    def charged(a: Floats) -> Floats:
+        spend(55 * np.count_nonzero(np.abs(a) > 1e8))  # so large an angle is slow to reduce
+        return function(a)
+
+    return charged
+
+
 def _digamma(a: Floats) -> Floats:
     """By reflection and recurrence, since SciPy takes fifty times as long near the function's zeros."""
     b = np.where(a < 0, 1 - a, a)
@@ -65,8 +73,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "log_add": _log_add,
     "log_sub": _log_sub,
     "pow": np.power,
-    "sin": np.sin,
-    "cos": np.cos,
+    "sin": _wave(np.sin),
+    "cos": _wave(np.cos),
     "tanh": np.tanh,
     "atan2": np.arctan2,
     "floor": np.floor,

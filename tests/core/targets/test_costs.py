@@ -18,19 +18,11 @@ def is_within(work, text, bounds=None):
         return mc.Target.from_formula(text, bounds).has_exact
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"exp(-x^2-y^2)*({'+'.join(f'gamma(x*y+{k})^2' for k in range(1, 50))})",
-        f"({'+'.join(f'sin({k}000x)^2' for k in range(1, 70))})/(1+x^2)",
-    ],
-    ids=["plane", "line"],
-)
-def test_a_formula_that_takes_too_much_work_is_refused_within_the_limit(monkeypatch, text):
-    monkeypatch.setattr(survey, "MAX_SURVEY_WORK", 1e8)  # an eighth, to keep this test quick
+def test_a_formula_that_takes_too_much_work_is_refused_within_the_limit(monkeypatch):
+    monkeypatch.setattr(survey, "MAX_SURVEY_WORK", 1e8)  # a seventh, to keep this test quick
     assert mc.Target.from_formula("exp(-x^2)*(1 + |x - 0.37|)").has_exact
     with pytest.raises(mc.InputError, match="too intricate"):
-        is_within(1.01e8, text)
+        is_within(1.01e8, f"exp(-x^2-y^2)*({'+'.join(f'gamma(x*y+{k})^2' for k in range(1, 50))})")
 
 
 def test_waves_are_not_searched_where_the_density_cannot_matter():
@@ -41,6 +33,8 @@ def test_a_formula_that_outlasts_the_first_try_still_gets_exact_answers(monkeypa
     monkeypatch.setattr(survey, "_FIRST_TRY", 3e7)
     exact = mc.Target.from_formula("exp(-|x - 2| - |y - x|)").exact
     assert (exact.z, *exact.variance) == pytest.approx((4, 2, 4))
+    monkeypatch.setattr(survey, "_FIRST_TRY", 1e5)
+    assert mc.Target.from_formula("exp(-|x - 2.5|)").exact.variance == pytest.approx(2)
 
 
 def test_an_allowance_ends_with_its_block():

@@ -21,6 +21,8 @@ CLOSED_FORMS = [
     ("0 < x < y < 1", None, 0.5, (1 / 3, 2 / 3), (1 / 18, 1 / 36, 1 / 18)),
     ("x + y", BOX, 1, (7 / 12, 7 / 12), (11 / 144, -1 / 144, 11 / 144)),
     ("1/sqrt(x*y)", BOX, 4, (1 / 3, 1 / 3), (4 / 45, 0, 4 / 45)),
+    ("(x*y > 0)*exp(-x^2-y^2)", None, pi / 2, (0, 0), (0.5, 1 / pi, 0.5)),  # the slice x = 0 is empty
+    ("exp(-x^2-y^2)/sqrt(x^2+y^2)", None, pi**1.5, (0, 0), (0.25, 0, 0.25)),  # and here it is infinite
     ("exp(-y)*(0<x<y)", None, 1, (1, 2), (1, 1, 2)),
     ("exp(-|x-1e4|/1e-3 - |y|/1e6)", None, 4e3, (1e4, 0), (2e-6, 0, 2e12)),
     (
@@ -58,6 +60,7 @@ def test_z_mean_and_covariance(text, bounds, z, mean, moments):
         ("exp(-|x-y|)", "no finite integral"),
         ("exp(-y^2)", "no finite integral"),
         ("exp(-x^2*y^2 - x^2)", "no finite integral"),
+        ("exp(-x^2-y^2)/|sinh(x) + 3y|", "no finite integral"),
         ("1/(1+x^2+y^2)", "no finite integral"),
         ("x*exp(-x^2-y^2)", "negative"),
         ("1 - x^2 - y^2", "negative"),
