@@ -9,6 +9,7 @@ import math
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,7 +48,7 @@ class Lane(Spending):
     def title(self) -> str:
         return ENTRANTS[self.key].title
 
-    @property
+    @cached_property
     def ess(self) -> float:
         """The lowest bulk ESS of any mean or variance; NaN if the sampler is stuck.
 
@@ -61,7 +62,7 @@ class Lane(Spending):
         """Over the whole budget: the warm-up is paid for too."""
         return self.ess / self.budget
 
-    @property
+    @cached_property
     def fault(self) -> str:
         """Why this sampler cannot win, in words that follow its name; empty if it can."""
         if self.review is None:
