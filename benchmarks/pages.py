@@ -48,7 +48,7 @@ def _nearby(visit: Visit) -> list[float]:
         "(s) => [s.value - s.min, Number(s.step)].map((x) => x / (s.max - s.min))"
     )
     places = (share + moves * max(notch, 0.03) for moves in (1, -1, 2, -2, 3, -3))
-    return [place for place in places if 0 <= place <= 1][:3]
+    return [place for place in places if 0 <= place < 1][:3]
 
 
 def redraw(visit: Visit, share: float) -> float:
