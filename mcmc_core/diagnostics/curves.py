@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.diagnostics.convergence import (
+    MAX_DRAWS,
     as_chains,
     autocorrelation_time,
     autocovariance,
@@ -55,7 +56,7 @@ def running_mean(x: ArrayLike, n_points: int = 400) -> RunningMean:
     """
     chains = checks.finite_array("The draws", as_chains(x))
     n_chains, n = chains.shape
-    n_points = min(checks.count("n_points", n_points), n)
+    n_points = min(checks.count("n_points", n_points, high=MAX_DRAWS), n)
     n_draws = np.linspace(n, 1, n_points).round().astype(np.int64)[::-1]
     z, centre, unit = standardised(chains)
     by_chain = np.cumsum(z, axis=1)[:, n_draws - 1] / n_draws

@@ -96,7 +96,7 @@ def diagnose(x: ArrayLike, exact: float | None = None, name: str = "x", has_erro
     their variance does not exist, since then no standard error is honest.
     """
     chains = checks.finite_array("The draws", convergence.as_chains(x))
-    has_error = checks.flag("has_error", has_error)
+    name, has_error = checks.text("name", name), checks.flag("has_error", has_error)
     if isinstance(exact, float) and not math.isfinite(exact):
         exact, has_error = math.nan, False
     elif exact is not None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from mcmc_core.arrays import Floats
-from mcmc_core.compiled import jitable
+from mcmc_core.compiled import jitable, uncounted
 from mcmc_core.targets.program import log_density
 
 MAX_CELLS = 4_000  # past this a mesh is no longer refined
@@ -33,21 +33,16 @@ def _none_yet() -> int:
     return int(np.int64(0))
 
 
-@jitable
+@uncounted
 def height(target: Any, x: Floats, i: int, position: float) -> float:
     x[i] = position
     return log_density(target, x)
 
 
-@jitable
+@uncounted
 def _add(table: Floats, n: int, a: float, b: float, log_a: float, log_b: float, last: float) -> int:
-    table[n, LEFT], table[n, RIGHT], table[n, LOG_LEFT], table[n, LOG_RIGHT], table[n, MASS] = (
-        a,
-        b,
-        log_a,
-        log_b,
-        last,
-    )
+    table[n, LEFT], table[n, RIGHT] = a, b
+    table[n, LOG_LEFT], table[n, LOG_RIGHT], table[n, MASS] = log_a, log_b, last
     return n + 1
 
 
@@ -65,7 +60,7 @@ def _insert(target: Any, x: Floats, i: int, knots: Floats, n: int, position: flo
     return n + 1
 
 
-@jitable
+@uncounted
 def place_knots(
     target: Any, signature: Any, x: Floats, i: int, seeds: Floats, knots: Floats
 ) -> tuple[int, int]:
@@ -115,7 +110,7 @@ def _log_mass(a: float, b: float, log_a: float, log_b: float) -> float:
     return max(log_a, log_b) + math.log((b - a) * -math.expm1(-rise) / rise)
 
 
-@jitable
+@uncounted
 def cover(
     target: Any,
     x: Floats,

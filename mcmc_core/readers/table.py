@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mcmc_core.arrays import Floats
-from mcmc_core.checks import one_of
+from mcmc_core.checks import one_of, text
 from mcmc_core.errors import InputError
 from mcmc_core.readers.cells import column_readings, is_missing
 from mcmc_core.readers.files import Source
@@ -30,7 +30,7 @@ def read_table(
     """
     one_of("header", header, (None, True, False))
     one_of("decimal", decimal, (None, ".", ","))
-    found = read_sheet(source, sheet, decimal)
+    found = read_sheet(source, None if sheet is None else text("sheet", sheet), decimal)
     layout = find_layout(found, header)
     row_numbers = list(layout.body)
     columns = as_columns(list(layout.body.values()), len(layout.names))

@@ -39,7 +39,7 @@ _N_BINS = 60
 _WIDEST_GAP = 2 * SURPRISING
 _GAP = (
     r"\frac{\text{estimate} - \text{exact}}{\text{standard error}}",
-    r"= \frac{<<value:4>> - <<exact:()>>}{<<error:2>>}",
+    r"= \frac{<<value:4>> \; <<sign>> \; <<size:4>>}{<<error:2>>}",
     "= <<gap:2>>",
 )
 _SCORES = (
@@ -183,12 +183,14 @@ def _scene(check: Any, backdrop: Callable[[mc.Target], Sequence[Layer]] | None, 
         "value": [c.estimate.value for c in comparisons],
         "error": [c.estimate.standard_error for c in comparisons],
         "exact": [c.exact_value for c in comparisons],
+        "size": [abs(c.exact_value) for c in comparisons],
         "gap": gaps,
     }
     last = int(fails.argmax()) if fails.any() else len(fails) - 1  # the one that the verdict quotes
     order = np.r_[np.delete(np.arange(len(fails)), last), last]
     slots: dict[str, Any] = {key: PerStep(np.asarray(values)[order]) for key, values in rows.items()}
     slots["name"] = Pick([c.label for c in comparisons], PerStep(order))
+    slots["sign"] = Pick(("−", "+"), PerStep(np.less(rows["exact"], 0)[order]))
     picture = _histogram(check, whose) if check.target.dim == 1 else _scatter(check, backdrop, whose)
     return Scene(
         [picture, _trace(check), _gaps(check, fails, order)],
@@ -225,9 +227,10 @@ def _histogram(check: Any, whose: str) -> Panel:
 def _scatter(check: Any, backdrop: Callable[[mc.Target], Sequence[Layer]] | None, whose: str) -> Panel:
     points = check.draws.reshape(-1, 2)
     x, y = points[:: -(-len(points) // MAX_POINTS_DRAWN)].T
+    size, opacity = (1.2, 0.25) if len(x) > 1_000 else (2, 0.6)  # so that the contours show through
     layers = [
         *(backdrop(check.target) if backdrop else ()),
-        Points(x, y, 1.6, color="accepted", opacity=0.5, name=whose),
+        Points(x, y, size, color="accepted", opacity=opacity, name=whose),
     ]
     across, up = (Axis(name, _limits(check, i)) for i, name in enumerate(check.target.variables))
     return Panel("draws", layers, across, up)

@@ -42,7 +42,7 @@ def _special(name: str) -> Callable[[Floats], Floats]:
 
 def _wave(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
     def charged(a: Floats) -> Floats:
-        spend(55 * np.count_nonzero(np.abs(a) > 1e8))  # so large an angle is slow to reduce
+        spend(55 * int(np.count_nonzero(np.abs(a) > 1e8)))  # so large an angle is slow to reduce
         return function(a)
 
     return charged

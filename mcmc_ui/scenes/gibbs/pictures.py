@@ -74,7 +74,7 @@ def _trail(path: np.ndarray, steps_per_move: int) -> list[Layer]:
         Segments(x[:-1], y[:-1], x[1:], y[1:], width=1.5, born=steps[1:], life=_TRAIL, opacity=0.75),
         Points(x[0], y[0], 6, "diamond", color="paper", outline="ink"),
         Text(x[0], y[0], "start", size=13, dy=15),
-        Points(PerStep(x, at=steps), PerStep(y, at=steps), 5.5, outline="paper"),
+        Points(PerStep(x[1:], at=steps[1:]), PerStep(y[1:], at=steps[1:]), 5.5, outline="paper"),
     ]
 
 
@@ -184,7 +184,7 @@ def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray)
         layers.append(
             Text(
                 limits[axis].mean(),
-                0.15 * top,
+                1.09 * top,
                 "burn-in: not counted yet",
                 size=13,
                 color="muted",
@@ -195,5 +195,9 @@ def marginal(axis: int, runs: tuple[Any, Any], burn_in: int, limits: np.ndarray)
         layers = [dataclasses.replace(layer, name="") for layer in layers]
     name = target.variables[axis]
     return Panel(
-        "xy"[axis], layers, Axis(name, tuple(limits[axis])), Axis("density", (0, 1.1 * top)), phone_height=170
+        "xy"[axis],
+        layers,
+        Axis(name, tuple(limits[axis])),
+        Axis("density", (0, 1.18 * top)),
+        phone_height=170,
     )
