@@ -1,7 +1,5 @@
 """Which pixels a round pen covers."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,6 +9,7 @@ from mcmc_core.errors import InputError
 from mcmc_core.lattice.pixels import MAX_PIXELS, as_pixel
 
 MAX_STROKE_POINTS = 2_000
+MAX_STROKE_PIXELS = 200_000_000  # in the boxes around all of a stroke's segments
 MAX_COORDINATE = 1e6
 
 
@@ -23,10 +22,14 @@ def stroke_mask(shape: tuple[int, int], points: ArrayLike, radius: float) -> Boo
     if path.shape[1] != 2 or len(path) > MAX_STROKE_POINTS or np.abs(path).max() > MAX_COORDINATE:
         raise InputError(f"points must be up to {MAX_STROKE_POINTS:,} pairs (x, y), on or near the picture.")
 
+    starts = np.vstack([path[:1], path[:-1]])  # the first segment is a dot
+    near = np.clip(np.ceil(np.minimum(starts, path) - radius), 0, (width, height)).astype(int)
+    far = np.clip(np.floor(np.maximum(starts, path) + radius) + 1, 0, (width, height)).astype(int)
+    if (far - near).prod(axis=1).sum() > MAX_STROKE_PIXELS:
+        raise InputError("The drawing crosses the picture too often. Use fewer points, or a narrower pen.")
+
     mask = np.zeros((height, width), dtype=bool)
-    for a, b in pairwise([path[0], *path]):  # the first pair is a dot
-        left, top = np.clip(np.ceil(np.minimum(a, b) - radius), 0, (width, height)).astype(int)
-        right, bottom = np.clip(np.floor(np.maximum(a, b) + radius) + 1, 0, (width, height)).astype(int)
+    for a, b, (left, top), (right, bottom) in zip(starts, path, near, far, strict=True):
         x, y = np.arange(left, right) - a[0], np.arange(top, bottom)[:, None] - a[1]
         mask[top:bottom, left:right] |= _squared_distance(x, y, b - a) <= radius**2
     return mask

@@ -137,10 +137,7 @@ def _log_ratios(dim: int, scale: float, n: int, rng: np.random.Generator) -> Flo
 
 
 def _checked_dims(dims: ArrayLike) -> Ints:
-    if isinstance(dims, range) and dims[MAX_EXPERIMENTS:]:
-        raise InputError(f"Try at most {MAX_EXPERIMENTS} dimensions at once.")
-    values = checks.finite_array("dims", dims, ndim=1)
-    checks.count("The number of dimensions to try", len(values), high=MAX_EXPERIMENTS)
+    values = checks.finite_array("dims", dims, ndim=1, most=MAX_EXPERIMENTS)
     return np.array([checks.count("Each dimension", value, high=MAX_DIMENSIONS) for value in values])
 
 

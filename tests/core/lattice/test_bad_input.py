@@ -29,6 +29,7 @@ def test_extreme_weights_give_finite_results_in_the_right_order(beta, eta, h, et
         (lambda: mc.IsingMRF(np.ones((17, 17))).exact(), "exact_bounds"),
         (lambda: mc.IsingMRF(np.ones((2100, 2100), np.int8)).graph_cut(), "at most"),
         (lambda: mc.error_map(Y, Y, np.ones(50), np.ones(50), n_sweeps=1000), "fewer sweeps"),
+        (lambda: mc.stroke_mask((4000, 4000), [(0, 0), (4000, 4000)] * 1000, 1), "fewer points"),
         (lambda: mc.sample_ising(0.4, 33), "even"),
     ],
 )
