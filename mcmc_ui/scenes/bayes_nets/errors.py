@@ -58,10 +58,10 @@ def scene(s: Any, curves: ErrorCurves) -> Scene:
 
 
 def notes(s: Any, curves: ErrorCurves) -> list[Note]:
+    repeats = f"{curves.n_repeats} runs" if curves.n_repeats > 1 else "one run"
     sentence = (
-        f"Each curve averages every marginal over {curves.n_repeats} run(s). "
-        "A sound method needs 100 times the "
-        "samples for a tenth of the error; a curve that levels off is heading for a wrong answer."
+        f"Each curve averages every marginal over {repeats}. A sound method needs 100 times the samples for "
+        "a tenth of the error; a curve that levels off is heading for a wrong answer."
     )
     found = [Note(sentence)]
     if any(np.isnan(errors[0]) for errors in curves.errors.values()):

@@ -32,7 +32,7 @@ def dart_layers(x: Floats, y: Floats, kept: Bools, names: tuple[str, str], opaci
     """Crosses for the darts thrown away, and dots for those kept. A cross too small to make out is a dot."""
     size, steps = dot_size(len(x)), steps_of(x)
     cross = (1.2 * size, "cross") if len(x) < CROWD else (size, "circle")
-    lost: dict[str, Any] = {"color": "rejected", "opacity": 0.75 * opacity, "name": names[0], "width": 1}
+    lost: dict[str, Any] = {"color": "rejected", "opacity": opacity, "name": names[0], "width": 1}
     return [
         Points(x[~kept], y[~kept], *cross, born=steps[~kept], **lost),
         Points(x[kept], y[kept], size, born=steps[kept], color="accepted", opacity=opacity, name=names[1]),

@@ -75,7 +75,7 @@ class Graph:
             text if len(text) < 6 else significant(a) for text, a in zip(exact, amounts[i, j], strict=True)
         ]
         return arrows, [
-            Text(at.real, at.imag, labels, dx=17 * outwards.real, dy=12 * outwards.imag, size=16, fit=0.4)
+            Text(at.real, at.imag, labels, dx=17 * outwards.real, dy=15 * outwards.imag, size=16, fit=0.4)
         ]
 
     def states(self, color: Color = "faint") -> Layer:

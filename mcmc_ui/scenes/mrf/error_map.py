@@ -7,6 +7,7 @@ import pandas as pd
 
 import mcmc_core as mc
 from mcmc_core.comparison import significant
+from mcmc_core.lattice.scans import checkerboard_sweep
 from mcmc_ui.player import Axis, Caption, Panel, PerStep, Points, Ramp, Rects, Scene, Text
 from mcmc_ui.scenes.mrf import denoise, files, panels, runs, verdict
 from mcmc_ui.scenes.mrf.runs import MAP_SWEEPS, Problem
@@ -15,10 +16,7 @@ from mcmc_ui.settings import Changes
 from mcmc_ui.topic import Note, Pointer, View
 
 Found = tuple[Problem, mc.ErrorMap, mc.LatticeRun]
-_FORMULA = (
-    r"E = -h \Sigma_i x_i - <<beta>> \cdot \Sigma_{i \sim j} x_i x_j - <<eta>> "
-    r"\Sigma_i x_i y_i"
-)
+_FORMULA = r"E = -h \Sigma_i x_i - <<beta>> \cdot \Sigma_{i \sim j} x_i x_j - <<eta>> \cdot \Sigma_i x_i y_i"
 _CLICK = " Click the map to try another β and η."
 
 
@@ -104,9 +102,9 @@ def choose(s: Any, found: Found, at: Pointer) -> Changes:
 
 def notes(s: Any, found: Found) -> list[Note]:
     text = (
-        f"Each cell is the vote of one run of {MAP_SWEEPS} sweeps on the same noisy picture, so "
-        "small differences are "
-        "chance, and a large β may not have settled. Only knowing the clean picture makes this map possible."
+        f"Each cell is the vote of one run of {MAP_SWEEPS} sweeps on the same noisy picture, so small "
+        "differences are chance, and a large β may not have settled. Only knowing the clean picture makes "
+        "this map possible."
     )
     return [Note(text), *files.scaling_notes(s)]
 
@@ -131,6 +129,6 @@ VIEW = View(
     notes=notes,
     on_pointer=choose,
     remedy=verdict.remedy,
-    source=(mc.error_map,),
+    source=(mc.error_map, checkerboard_sweep),
     preview=files.preview,
 )

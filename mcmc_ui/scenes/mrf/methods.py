@@ -54,7 +54,7 @@ def scene(s: Any, contest: Contest) -> Scene:
         if problem.clean is not None:
             layers += panels.tint(estimate != problem.clean, "rejected", shown=at_end)
         pictures.append(panels.picture(key, METHODS[key], gibbs.shape, layers))
-    doubt = Raster(color=Ramp(gibbs.uncertainty, ("white", "highlight"), 0, 0.5))
+    doubt = Raster(color=Ramp(gibbs.uncertainty, ("paper", "highlight"), 0, 0.5))
     pictures += [
         panels.picture("noisy", "Noisy", gibbs.shape, panels.observations(problem.model)),
         panels.picture("doubt", "Uncertainty (Gibbs)", gibbs.shape, [doubt]),
@@ -79,7 +79,7 @@ def scene(s: Any, contest: Contest) -> Scene:
         },
         grid="gibbs annealing icm cut / noisy doubt energy energy",
         phone_grid="gibbs annealing / icm cut / noisy doubt / energy energy",
-        step_name="sweep",
+        step_name="step",
     )
 
 

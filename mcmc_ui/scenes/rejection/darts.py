@@ -96,7 +96,7 @@ def _board(run: mc.RejectionRun, limits: tuple[float, float], log_u: np.ndarray,
     target, envelope = unit * pdf, height(run.log_envelope(x))
     ceiling = 1.08 * max(unit * top, envelope.max())
     u = compact(height(log_u), 1e-6 * ceiling)
-    layers = dart_layers(z, u, kept, ("thrown away", "kept"), opacity=0.8)
+    layers = dart_layers(z, u, kept, ("thrown away", "kept"), opacity=0.7)
     if not run.covers:
         lower = np.minimum(target, envelope)
         layers.append(Line(x, target, 0, fill=0.5, base=lower, color="wrong", name="uncovered"))

@@ -20,7 +20,7 @@ _FORMULA = (
 )
 _CAPTIONS = (
     Caption("The target is a round normal bell. The proposal is the same bell, <<ratio>> times as wide."),
-    Caption("D = <<dim>>: <<kept>> of <<n>> darts were kept.", _FORMULA, "accepted"),
+    Caption("At D = <<dim>> the run kept <<kept>> of <<n>> darts.", _FORMULA, "accepted"),
     Caption("D = <<dim>>: not one of <<n>> darts was kept.", _FORMULA, "rejected"),
 )
 
