@@ -4,6 +4,7 @@
  * @typedef {import("./marks.js").Pen} Pen
  */
 
+import { isCrowd, paintCrowd } from "./crowd.js";
 import { Ellipses, Points, readers, Rects, Segments, setDash, Text } from "./marks.js";
 import { Histogram, Line, Raster } from "./series.js";
 import { alive, varies } from "./wire.js";
@@ -33,7 +34,8 @@ function paintKept(pen, layer, end) {
     layer.kept = { box, ctx, end: 0 };
   }
   const { ctx } = layer.kept;
-  paintItems({ ...pen, ctx }, layer, layer.kept.end, end);
+  if (isCrowd(layer)) paintCrowd(pen, layer, end, left, top);
+  else paintItems({ ...pen, ctx }, layer, layer.kept.end, end);
   layer.kept.end = end;
   pen.ctx.drawImage(ctx.canvas, left / ratio, top / ratio, ctx.canvas.width / ratio, ctx.canvas.height / ratio);
 }
