@@ -88,7 +88,9 @@ class Cloud:
         return Panel(key, [*self.backdrop, *layers], *self.axes, title=title, **options)
 
 
-def cloud_of(s: Any, data: Standardised, n_steps: int, n_panels: int = 1) -> Cloud:
+def cloud_of(
+    s: Any, data: Standardised, n_steps: int, n_panels: int = 1, truth: GaussianMixture | None = None
+) -> Cloud:
     """The view that the settings ask for, of as many points as can be replayed smoothly."""
     n_points, view = len(data.points), _projection(s, data)
     most = min(MAX_DRAWN, MAX_DRAWN_LABELS // (n_steps + 1)) // n_panels
@@ -96,7 +98,10 @@ def cloud_of(s: Any, data: Standardised, n_steps: int, n_panels: int = 1) -> Clo
     drawn = np.r_[:first, np.linspace(first, n_points - 1, min(n_points, most) - first).round()].astype(int)
     flat = view.of_points(data.points)
     margin = 0.35 if n_points < 30 else 0.05  # room for the ellipses, and for clicks
-    axes = [Axis(name, padded(values, margin)) for name, values in zip(view.names, flat.T, strict=True)]
+    framed = flat
+    if truth and n_points >= 30:  # axes that hold still from one sample to the next need no redrawing
+        framed, margin = np.vstack([flat, truth.means - 4 * truth.sds, truth.means + 4 * truth.sds]), 0.02
+    axes = [Axis(name, padded(values, margin)) for name, values in zip(view.names, framed.T, strict=True)]
     if len(axes) == 2:
         x, y = flat[drawn].T
         return Cloud(view, drawn, n_points, x, y, (axes[0], axes[1]), equal=s.data not in OWN_UNITS)
@@ -133,6 +138,11 @@ def _projection(s: Any, data: Standardised) -> projection.Projection:
 def occupancy(labels: np.ndarray, n_components: int) -> np.ndarray:
     """How many points each cluster has in each labelling, as (labelling, component)."""
     return np.array([np.bincount(row, minlength=n_components) for row in labels]).reshape(-1, n_components)
+
+
+def tenth_below(share: float) -> float:
+    """Where an axis of shares begins."""
+    return max(int(10 * (share - 0.05)), 0) / 10
 
 
 def clicked(at: Pointer, dim: int) -> tuple[float, ...]:

@@ -24,7 +24,7 @@ from mcmc_ui.player import (
 )
 from mcmc_ui.scenes.gmm import report, runs
 from mcmc_ui.scenes.gmm.captions import step_words
-from mcmc_ui.scenes.gmm.cloud import Cloud, clicked, cloud_of, occupancy
+from mcmc_ui.scenes.gmm.cloud import Cloud, clicked, cloud_of, occupancy, tenth_below
 from mcmc_ui.scenes.gmm.settings import DATA_CONTROLS, FILE_CONTROLS, PRIOR_CONTROLS
 from mcmc_ui.scenes.gmm.timeline import Kind, Timeline, timeline
 from mcmc_ui.theme import SERIES
@@ -35,7 +35,7 @@ def scene(s: Any, result: Any) -> Scene:
     data, run = result
     steps = timeline(run, s.detail)
     sizes = occupancy(steps.labels, run.n_components)
-    cloud = cloud_of(s, run.data, steps.n_steps)
+    cloud = cloud_of(s, run.data, steps.n_steps, truth=data.truth)
     layers = [cloud.dots(steps.labels[:, cloud.drawn], opacity=0.8), _doubt(cloud, run, steps)]
     layers += [*cloud.outlines(steps.fits, sizes > 0), _visited(cloud, steps), *_culprit(cloud, run, steps)]
     can_click = s.data not in ("upload", "iris")
@@ -139,7 +139,7 @@ def _progress(s: Any, data: Any, run: Any, steps: Timeline) -> Panel:
     ]
     if data.truth:
         layers.append(hline(data.truth.best_accuracy, name="best possible"))
-    low = min(max(accuracy.min() - 0.05, 0), 0.8)
+    low = min(tenth_below(accuracy.min()), 0.8)
     return Panel("progress", layers, across, Axis("right", (low, 1 + 0.04 * (1 - low)), percent=True))
 
 

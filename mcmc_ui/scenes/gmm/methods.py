@@ -11,7 +11,7 @@ from mcmc_core.mixtures.em import climb
 from mcmc_ui.player import Axis, Caption, Layer, Line, Panel, PerStep, Scene, hline
 from mcmc_ui.scenes.chain_diagnostics import verdict_note
 from mcmc_ui.scenes.gmm import report, runs
-from mcmc_ui.scenes.gmm.cloud import cloud_of, occupancy
+from mcmc_ui.scenes.gmm.cloud import cloud_of, occupancy, tenth_below
 from mcmc_ui.scenes.gmm.settings import DATA_CONTROLS, FILE_CONTROLS, PRIOR_CONTROLS
 from mcmc_ui.scenes.gmm.timeline import timeline
 from mcmc_ui.topic import Note, View
@@ -23,7 +23,7 @@ _COLORS = {"collapsed": "series2", "uncollapsed": "series6", "plugin": "series3"
 def scene(s: Any, result: Any) -> Scene:
     data, fitted = result
     n_steps = s.n_sweeps + 1
-    cloud = cloud_of(s, fitted["collapsed"].data, n_steps, n_panels=len(fitted))
+    cloud = cloud_of(s, fitted["collapsed"].data, n_steps, n_panels=len(fitted), truth=data.truth)
     panels, scores = [], {}
     for method, run in fitted.items():
         steps = timeline(run)
@@ -66,7 +66,7 @@ def _progress(data: Any, scores: dict[str, np.ndarray]) -> Panel:
     ]
     if data.truth:
         layers.append(hline(data.truth.best_accuracy, name="best possible"))
-    low = max(min(score.min() for score in scores.values()) - 0.05, 0)
+    low = tenth_below(min(score.min() for score in scores.values()))
     up = Axis("largest" if data.classes is None else "right", (low, 1.03), percent=True)
     return Panel("progress", layers, Axis("sweep", (0, sweeps[-1])), up, phone_height=220)
 

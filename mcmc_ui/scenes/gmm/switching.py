@@ -16,14 +16,18 @@ from mcmc_ui.topic import Button, Note, View
 
 
 def scene(s: Any, result: Any) -> Scene:
-    _, run = result
-    column, cloud = summary.most_separating_column(run), cloud_of(s, run.data, 0)
+    data, run = result
+    column, cloud = summary.most_separating_column(run), cloud_of(s, run.data, 0, truth=data.truth)
     chains, k = np.flatnonzero(run.in_same_mode), int(summary.occupied(run)[0])
     named, aligned = (draws.means[chains, :, k, column] for draws in (run.parameters, run.aligned_parameters))
     # The mean of an empty cluster is drawn from the prior, and may lie far outside the data.
     values = run.data.points[:, column]
     centres = summary.chain_average(run).means[summary.occupied(run), column]
-    limits = padded(np.r_[centres, named.ravel()].clip(values.min(), values.max()), 0.15)
+    shown = np.r_[centres, named.ravel()].clip(values.min(), values.max())
+    if data.truth:  # so that the axis seldom moves from one sample to the next
+        means, sds = data.truth.means[:, column], data.truth.sds[:, column]
+        shown = np.r_[shown, means - 0.7 * sds, means + 0.7 * sds]
+    limits = padded(shown, 0.05 if data.truth else 0.15)
     up = Axis(f"mean of {run.data.names[column]}"[:24], limits)
     panels = [
         cloud.panel("cloud", _averages(s, run, cloud), "Average clusters"),
