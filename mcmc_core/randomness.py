@@ -14,7 +14,7 @@ MAX_SEED_WORDS = 1_000  # NumPy also takes a list of whole numbers for a seed
 def generator(rng: Seed) -> np.random.Generator:
     """The Generator for a seed. ``None`` gives a fresh, unrepeatable one."""
     try:
-        if np.iterable(rng) and len(rng) > MAX_SEED_WORDS:  # type: ignore[arg-type]
+        if np.iterable(rng) and len(rng) > MAX_SEED_WORDS:
             raise ValueError
         return np.random.default_rng(rng)
     except (TypeError, ValueError):

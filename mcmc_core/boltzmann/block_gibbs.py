@@ -5,7 +5,6 @@ recommends a movie. With none clamped, it dreams.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +18,7 @@ from mcmc_core.boltzmann.units import chance
 from mcmc_core.compiled import kernel
 from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed, streams
 
 MAX_BLOCK_STEPS = 100_000

@@ -1,7 +1,6 @@
 """An RBM while it learns, and the record of one of its updates. The rule itself is in ``updates``."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from mcmc_core.boltzmann.layers import block_step, new_noise, parts_of, theta_of
 from mcmc_core.boltzmann.rbm import RBM
 from mcmc_core.boltzmann.recipe import Recipe
 from mcmc_core.boltzmann.updates import Stretch, Weights, contrastive_updates, exact_updates
+from mcmc_core.lazy import cached_property
 
 N_SHOWN = 12  # the rows and chains that a record keeps
 

@@ -7,7 +7,6 @@ of the energy, which is how the network recalls a pattern.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +21,7 @@ from mcmc_core.compiled import kernel
 from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed, streams
 
 MAX_MACHINE_SWEEPS = 200_000

@@ -9,7 +9,6 @@ See Fischer and Igel (2012), *An Introduction to Restricted Boltzmann Machines*.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +18,7 @@ from mcmc_core.arrays import Floats
 from mcmc_core.boltzmann import enumeration, units
 from mcmc_core.boltzmann.annealing import AnnealedEstimate, anneal
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed
 
 MAX_VISIBLE = 4_096

@@ -4,12 +4,13 @@ The draws of all chains are ranked together, and rank ``r`` of ``S`` becomes the
 ``Phi^-1((r - 3/8) / (S + 1/4))``. Tied draws, which every rejection makes, share their mean rank.
 """
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtri
 
 from mcmc_core.arrays import Floats, Ints
+from mcmc_core.lazy import cached_property
 
 _LARGEST_KEPT = 1_000_000  # draws; the table for more is too large to keep
 

@@ -7,7 +7,6 @@ So wherever the exact answer is known, the run is held against that too.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -20,6 +19,7 @@ from mcmc_core.diagnostics import convergence
 from mcmc_core.diagnostics.ranks import Ranking
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 
 RHAT_MIXED = 1.01  # what Vehtari et al. ask for
 RHAT_UNMIXED = 1.05  # between the two, a short run of a good sampler is the usual cause

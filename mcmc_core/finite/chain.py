@@ -10,7 +10,6 @@ import math
 import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +22,7 @@ from mcmc_core.errors import InputError
 from mcmc_core.finite import structure
 from mcmc_core.finite.stationary import absorption_probabilities, stationary_distribution
 from mcmc_core.finite.walk import Walk, simulate
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed
 
 MAX_STATES = 300

@@ -5,7 +5,6 @@ time that one walker spends in a state tends to pi, even where pi_t itself never
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +15,7 @@ from mcmc_core.categorical import cumulative
 from mcmc_core.compiled import kernel
 from mcmc_core.diagnostics.verdict import Diagnosis, diagnose
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed, streams
 
 if TYPE_CHECKING:

@@ -1,7 +1,6 @@
 """A Gibbs run, with the numbers behind every update."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -12,6 +11,7 @@ from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.chains import Chains
 from mcmc_core.errors import InputError
 from mcmc_core.gibbs_sampling.gaussian import normal_slices
+from mcmc_core.lazy import cached_property
 from mcmc_core.starts import log_densities
 from mcmc_core.targets.target import Target
 

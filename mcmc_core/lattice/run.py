@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.checks import count
 from mcmc_core.lattice.pixels import Image, as_image
+from mcmc_core.lazy import cached_property
 
 
 def no_votes(shape: tuple[int, ...], n_voters: int) -> Ints:

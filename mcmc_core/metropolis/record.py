@@ -1,7 +1,6 @@
 """A Metropolis-Hastings run, with the numbers behind every decision."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -13,6 +12,7 @@ from mcmc_core.chains import Chains
 from mcmc_core.diagnostics.convergence import chain_mean
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.metropolis.proposals import Proposal
 from mcmc_core.starts import log_densities
 from mcmc_core.targets.target import Target

@@ -11,13 +11,14 @@ All of it follows from the flow ``p(x) q(x' | x) A(x, x')``, the rate of moves f
 import itertools
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from mcmc_core.accept import acceptance_probability
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.metropolis.proposals import Proposal, log_hastings, move
 from mcmc_core.metropolis.sampler import check_pair
 from mcmc_core.targets.cache import per_target

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from mcmc_core.arrays import Floats, Ints
 from mcmc_core.compiled import kernel
 from mcmc_core.errors import InputError
 from mcmc_core.exponential import exp
+from mcmc_core.lazy import cached_property
 from mcmc_core.mixtures.data import MAX_POINTS, as_points
 from mcmc_core.mixtures.matrices import cholesky, log_determinant, triangular_inverse
 from mcmc_core.randomness import Seed, streams

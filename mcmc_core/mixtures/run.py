@@ -1,12 +1,12 @@
 """The record of a mixture sampler's chains, and the vote that it leads to."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from mcmc_core import checks
 from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.lazy import cached_property
 from mcmc_core.mixtures.alignment import renamings, shares
 from mcmc_core.mixtures.conjugate import Belief
 from mcmc_core.mixtures.data import Standardised

@@ -9,7 +9,6 @@ Bishop (2006), sections 11.1.4 and 11.1.5.
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from mcmc_core.categorical import cumulative
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
 from mcmc_core.guide_table import stretches_of
+from mcmc_core.lazy import cached_property
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal, as_proposal, draw, log_proposal

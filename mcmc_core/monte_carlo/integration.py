@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from mcmc_core.arrays import Floats
 from mcmc_core.diagnostics.verdict import Verdict
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.monte_carlo.limits import MAX_DRAWS
 from mcmc_core.monte_carlo.pareto import FINITE_VARIANCE, pareto_tail_index
 from mcmc_core.monte_carlo.questions import (

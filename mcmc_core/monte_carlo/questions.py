@@ -9,7 +9,6 @@ import math
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -20,6 +19,7 @@ from mcmc_core.comparison import significant
 from mcmc_core.diagnostics.verdict import Verdict, distinguishable
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Z_95, Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.monte_carlo.running import LEAST_SHARE_SEEN
 from mcmc_core.targets.cache import per_target
 from mcmc_core.targets.exact import NotIntegrable

@@ -8,7 +8,6 @@ they are exact, independent draws, and their share is ``Z/k``. With too small a 
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from mcmc_core.arrays import Bools, Floats
 from mcmc_core.diagnostics.verdict import Verdict
 from mcmc_core.errors import InputError
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.monte_carlo.envelope import Envelope, NoEnvelopeError, search
 from mcmc_core.monte_carlo.integration import Average
 from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS

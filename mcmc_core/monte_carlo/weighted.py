@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.arrays import Floats
 from mcmc_core.diagnostics.verdict import Verdict
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.monte_carlo import spread
 from mcmc_core.monte_carlo.pareto import RELIABLE, pareto_tail_index
 from mcmc_core.monte_carlo.proposals import Proposal

@@ -8,13 +8,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.categorical import cumulative, log_of
 from mcmc_core.diagnostics.verdict import ENOUGH_ESS, Verdict
+from mcmc_core.lazy import cached_property
 from mcmc_core.monte_carlo.weights import effective_size
 from mcmc_core.networks import elimination
 from mcmc_core.networks.factors import shares

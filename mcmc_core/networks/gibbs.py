@@ -7,7 +7,6 @@ possible state, their shares estimate nothing and are not offered as estimates.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from mcmc_core.arrays import Floats, Ints
 from mcmc_core.diagnostics import convergence
 from mcmc_core.diagnostics.verdict import ENOUGH_ESS, RHAT_UNMIXED, Diagnosis, Verdict, diagnose
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.networks.network import BayesNet, Marginals, Observed
 from mcmc_core.networks.run import NetworkRun
 from mcmc_core.networks.starts import starting_states

@@ -13,7 +13,6 @@ import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +22,7 @@ from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.categorical import distinct_names, log_of, normalise_rows
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.networks import elimination
 from mcmc_core.networks.factors import Factor
 

@@ -10,13 +10,13 @@ of Agresti and Coull, each error allows for two more independent samples on eith
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.diagnostics.verdict import Verdict, distinguishable
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.networks.network import BayesNet, Marginals, Observed
 
 WRONG = (

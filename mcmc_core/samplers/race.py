@@ -9,7 +9,6 @@ import math
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +19,7 @@ from mcmc_core.comparison import significant
 from mcmc_core.diagnostics.convergence import MIN_DRAWS
 from mcmc_core.diagnostics.verdict import ENOUGH_ESS, Verdict
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed, generator
 from mcmc_core.samplers.accuracy import running_distance, running_mode_shares
 from mcmc_core.samplers.entrants import ENTRANTS, Spending, spend

@@ -5,7 +5,6 @@ stops after ``n_adapt`` steps, and the draws made until then are left out of eve
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from mcmc_core.arrays import Bools, Floats, Ints
 from mcmc_core.chains import Chains
 from mcmc_core.diagnostics.convergence import chain_mean
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.target import Target
 
 

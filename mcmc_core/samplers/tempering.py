@@ -13,7 +13,6 @@ Geyer (1991); the alternating swaps are from Okabe, Kawata, Okamoto and Mikami (
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from mcmc_core import checks
 from mcmc_core.accept import accepts
 from mcmc_core.arrays import Bools, Floats
 from mcmc_core.compiled import kernel
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed
 from mcmc_core.samplers.plan import Plan, Record, dimension_of
 from mcmc_core.samplers.record import SamplerRun

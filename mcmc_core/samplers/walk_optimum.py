@@ -10,7 +10,7 @@ Roberts, Gelman and Gilks (1997), "Weak convergence and optimal scaling of rando
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +21,7 @@ from mcmc_core.accept import accepts
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.compiled import kernel
 from mcmc_core.estimate import Estimate
+from mcmc_core.lazy import cached_property
 from mcmc_core.randomness import Seed, generator, streams
 from mcmc_core.samplers.scaling import checked_dimensions
 from mcmc_core.samplers.tuning import chance

@@ -4,13 +4,13 @@ import math
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.integration.landmarks import signals
 from mcmc_core.targets.integration.plane import on_plane
 from mcmc_core.targets.language.calculus import degree, gradient_terms

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats
 from mcmc_core.checks import count
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.exact import (
     LOG_OF_ZERO,
     TOO_INTRICATE,

@@ -5,7 +5,6 @@ integrating in either order, and nothing is trusted unless they agree.
 """
 
 import math
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +12,7 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count, finite_array
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.densities import Density
 from mcmc_core.targets.exact import (
     MAX_INTEGRAL_WORK,

@@ -1,13 +1,13 @@
 """Exact answers in closed form, for any log-density that is a quadratic: a Gaussian."""
 
 import math
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import count
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.densities import Density
 from mcmc_core.targets.exact import Exact, ExactUnknown, Function, NotIntegrable
 from mcmc_core.targets.exact_1d import Exact1D

@@ -1,12 +1,11 @@
 """A typed function of x, or of x and y."""
 
-from functools import cached_property
-
 from numpy.typing import ArrayLike
 
 from mcmc_core.arrays import Floats
 from mcmc_core.checks import count, real_array
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.language.latex import typeset
 from mcmc_core.targets.language.meaning import meaning
 from mcmc_core.targets.language.parser import parse

@@ -1,7 +1,6 @@
 """Where the mass of a one-dimensional density lies: its cdf, quantiles, support and modes."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.checks import finite_array
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.exact import Exact
 from mcmc_core.targets.formula import as_points
 from mcmc_core.targets.integration.basins import basins

@@ -4,7 +4,6 @@ import copy
 import math
 import reprlib
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from mcmc_core.arrays import Floats
 from mcmc_core.chains import coordinate_names
 from mcmc_core.checks import count, flag, sequence
 from mcmc_core.errors import InputError
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.cache import cached_target
 from mcmc_core.targets.densities import CallableDensity, Density, TermDensity
 from mcmc_core.targets.exact import MAX_INTEGRAL_WORK, Exact, ExactUnknown, limited_work

@@ -49,19 +49,19 @@ def run_page(topic: Topic, result: Result, step: int | None) -> bytes:
 
 def lecture_page(title: str, slides: Iterable[Slide]) -> bytes:
     """``slides`` are run one by one. Past a limit, the file holds only the reason, which cannot be missed."""
-    words, scenes, size, deadline = [], [], 0, time.monotonic() + MAX_LECTURE_SECONDS
+    kept: list[Slide] = []
+    size, deadline = 0, time.monotonic() + MAX_LECTURE_SECONDS
     for slide in slides:
         size += len(slide.scene)
         if size > MAX_LECTURE_BYTES or time.monotonic() > deadline:
             reason = (
                 f"One file may hold {MAX_LECTURE_BYTES // 10**6} MB of runs that take "
                 f"{MAX_LECTURE_SECONDS // 60} minutes to compute, and this lecture passes that at scene "
-                f"{len(words) + 1}. Split the lecture, or shorten its longest runs."
+                f"{len(kept) + 1}. Split the lecture, or shorten its longest runs."
             )
             return f"{_head(title)}</head><body><h1>Not exported</h1><p>{reason}</p></body></html>".encode()
-        words.append(slide.words)
-        scenes.append(slide.scene)
-    return _document(title, {"slides": words}, scenes)
+        kept.append(slide)
+    return _document(title, {"slides": [slide.words for slide in kept]}, [slide.scene for slide in kept])
 
 
 def _head(title: str) -> str:

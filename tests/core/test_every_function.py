@@ -133,6 +133,6 @@ def test_arrays_of_any_shape_and_values_give_a_result_or_a_message(name, data):
     for parameter, value in good.items():
         if (array := as_array(value)) is not None and data.draw(st.booleans()):
             shape = st.just(array.shape) | array_shapes(min_dims=0, max_dims=4, min_side=0, max_side=4)
-            changed[parameter] = data.draw(arrays(float, shape, elements=ANY_FLOAT), parameter)
+            changed[parameter] = data.draw(arrays(float, shape, elements=ANY_FLOAT), label=parameter)
     message = refusal(function, good | changed)
     assert changed or message is None

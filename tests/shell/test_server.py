@@ -4,10 +4,12 @@ import itertools
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
 
+from mcmc_core.lazy import cached_property
 from mcmc_ui import cache
 from mcmc_ui.course import CHAPTERS
 from mcmc_ui.exports import page
@@ -37,6 +39,23 @@ def test_the_cache_drops_its_oldest_results_to_stay_within_its_bytes():
     for name in "abcbca":
         ask(name)
     assert computed == ["a", "b", "c", "a"]
+
+
+def test_two_visitors_work_out_their_derived_values_at_the_same_time():
+    both_inside, arrivals = threading.Barrier(2), []
+
+    class Run:
+        @cached_property
+        def slow(self):
+            return both_inside.wait(timeout=20)
+
+    run = Run()
+    other = threading.Thread(target=lambda: arrivals.append(Run().slow))
+    other.start()
+    arrivals.append(run.slow)
+    other.join()
+    assert sorted(arrivals) == [0, 1]
+    assert run.slow in arrivals  # kept: asking again would wait for ever
 
 
 def test_a_lecture_too_large_for_one_file_is_refused_without_running_the_rest(monkeypatch):

@@ -1,13 +1,12 @@
 """A distribution cut into thousands of small cells, for its cdf and quantiles."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.polynomial import chebyshev
 
 from mcmc_core.arrays import Floats, Ints
 from mcmc_core.compiled import jitable, kernel
 from mcmc_core.guide_table import stretches_of
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.integration.panels import TO_COEFFICIENTS
 from mcmc_core.targets.integration.quadrature import Integrals
 

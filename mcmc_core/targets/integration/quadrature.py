@@ -9,12 +9,13 @@ The panels between rungs are integrated by the Clenshaw-Curtis rule, and quarter
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from mcmc_core.arrays import Bools, Floats, Ints
+from mcmc_core.lazy import cached_property
 from mcmc_core.targets.integration.landmarks import RESOLUTION, Marks
 from mcmc_core.targets.integration.panels import (
     NODES,

@@ -1,12 +1,12 @@
 """The target as a backdrop, in one dimension or two, and how to put points and proposals on it."""
 
 import math
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 import mcmc_core as mc
+from mcmc_core.lazy import cached_property
 from mcmc_ui.player import Axis, Ellipses, Histogram, Layer, Line, Panel, PerStep, Points, Segments
 from mcmc_ui.scenes.plane_choice import contours
 from mcmc_ui.scenes.samplers.film import outcome_of
