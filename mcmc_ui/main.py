@@ -6,6 +6,7 @@ import streamlit as st
 
 from mcmc_ui import DASHBOARD
 from mcmc_ui.course import CHAPTERS, LECTURES_SCRIPT
+from mcmc_ui.loading import safe_to_import
 from mcmc_ui.player.assets import WEB
 from mcmc_ui.player.component import preload
 
@@ -19,4 +20,6 @@ sections[""].append(st.Page(LECTURES_SCRIPT, title="Lectures", url_path="lecture
 for chapter in CHAPTERS.values():
     page = st.Page(chapter.script, title=chapter.title, url_path=chapter.slug)
     sections.setdefault(chapter.section, []).append(page)
-st.navigation(sections, position="top").run()
+chosen = st.navigation(sections, position="top")
+with safe_to_import():
+    chosen.run()

@@ -15,6 +15,7 @@ from typing import Any
 import mcmc_core
 from mcmc_core import InputError
 from mcmc_ui.course import CHAPTERS
+from mcmc_ui.loading import start_loading
 from mcmc_ui.result import compute
 from mcmc_ui.settings import Choice, controls
 
@@ -34,6 +35,7 @@ def _is_needed() -> bool:
 @asynccontextmanager
 async def warming_up(app: object) -> AsyncIterator[None]:
     """The server's lifespan. The second process ends with it."""
+    start_loading()
     if not _is_needed():
         yield
         return

@@ -1,5 +1,7 @@
 """What keeps one server going for a class, on any system."""
 
+import ast
+import asyncio
 import itertools
 import os
 import subprocess
@@ -9,8 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.dashboard import Server
+from benchmarks.load import Tally, client
 from mcmc_core.lazy import cached_property
-from mcmc_ui import cache
+from mcmc_ui import cache, loading
 from mcmc_ui.course import CHAPTERS
 from mcmc_ui.exports import page
 from mcmc_ui.exports.script import script
@@ -28,6 +32,27 @@ def python(*arguments, **env):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     )
+
+
+def test_a_class_can_arrive_on_every_page_at_once_at_a_fresh_server():
+    tally = Tally()
+
+    async def arrive(port):
+        await asyncio.gather(*(client(port, [(slug, {})], 0, 0, tally, slug) for slug in [*CHAPTERS] * 4))
+
+    with Server() as server:
+        asyncio.run(arrive(server.port))
+        assert tally.errors == [], server.log
+
+
+def test_every_library_that_is_imported_late_is_loaded_before_visitors_run_side_by_side():
+    late = set()
+    for path in ROOT.glob("mcmc_*/**/*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom) and node.col_offset:
+                late.add(getattr(node, "module", None) or node.names[0].name)
+    late -= {"arviz_base", *sys.stdlib_module_names}  # no page calls to_arviz
+    assert {name for name in late if not name.startswith("mcmc_")} == set(loading.DEFERRED)
 
 
 def test_the_cache_drops_its_oldest_results_to_stay_within_its_bytes():
