@@ -31,8 +31,11 @@ def fitted_proposal(
     """
     low, high = _line(target).plot_range[0]
     stretch = checks.positive("stretch", stretch)
+    centre = None if centre is None else checks.real("The proposal's centre", centre)
+    scale = None if scale is None else checks.positive("The proposal's width", scale)
+    rows = None if bells is None else checks.finite_array("The mixture", bells, ndim=2)
     if checks.one_of("family", family, FAMILIES) == "mixture":
-        rows = fitted_bells(target) if bells is None else checks.finite_array("The mixture", bells, ndim=2)
+        rows = fitted_bells(target) if rows is None else rows
         if rows.shape[1] != 3 or len(rows) > MAX_BELLS:
             raise InputError(f"A mixture takes up to {MAX_BELLS} rows of weight, centre and width.")
         return Mixture([Normal(mean, stretch * sd) for _, mean, sd in rows.tolist()], rows[:, 0])
@@ -47,10 +50,8 @@ def fitted_proposal(
         low, high = target.sketch.marginal(0).quantile([0.05, 0.95])
         fitted_scale = _round_width((high - low) / (3.3 if family == "cauchy" else 2.3))
         fitted_centre = _rounded((low + high) / 2, fitted_scale / 2)
-    centre = float(fitted_centre) if centre is None else checks.real("The proposal's centre", centre)
-    scale = stretch * (
-        float(fitted_scale) if scale is None else checks.positive("The proposal's width", scale)
-    )
+    centre = float(fitted_centre) if centre is None else centre
+    scale = stretch * (float(fitted_scale) if scale is None else scale)
     if family == "uniform":
         return Uniform(centre - scale, centre + scale)
     if family == "normal":

@@ -93,7 +93,7 @@ CALLS = {
     "grid_against_monte_carlo": given(dims=[1, 2], n_points=50, n_runs=2),
     "tight_envelope": given(target="@bell", proposal="@wide"),
     "fitted_bells": given(target="@bell"),
-    "fitted_proposal": given(target="@bell"),
+    "fitted_proposal": given(target="@bell", family="mixture", bells=[[1, 0, 2]]),
     "rejection_sample": given(target="@bell", proposal="@wide", n_proposals=50),
     "rejection.estimate": given(f="x"),
     "rejection.average": given(f="x"),

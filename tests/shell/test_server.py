@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.dashboard import Server
-from benchmarks.load import Tally, client
+from benchmarks.load import Tally, student
 from mcmc_core.lazy import cached_property
 from mcmc_ui import cache, loading
 from mcmc_ui.course import CHAPTERS
@@ -38,7 +38,7 @@ def test_a_class_can_arrive_on_every_page_at_once_at_a_fresh_server():
     tally = Tally()
 
     async def arrive(port):
-        await asyncio.gather(*(client(port, [(slug, {})], 0, 0, tally, slug) for slug in [*CHAPTERS] * 4))
+        await asyncio.gather(*(student(port, slug, 0, 0, tally) for slug in [*CHAPTERS] * 4))
 
     with Server() as server:
         asyncio.run(arrive(server.port))
