@@ -17,8 +17,7 @@ from numpy.typing import ArrayLike
 from mcmc_core import checks
 from mcmc_core.arrays import Floats
 from mcmc_core.errors import InputError
-from mcmc_core.monte_carlo.limits import CHUNK, MAX_DRAWS
-from mcmc_core.monte_carlo.ziggurat import normal_draws
+from mcmc_core.monte_carlo.limits import MAX_DRAWS
 from mcmc_core.randomness import Seed, generator
 
 MAX_PARAMETER = 1e100
@@ -54,7 +53,7 @@ class Normal:
         _check_place(self.loc, self.scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        return normal_draws(generator(random_state), _size(size), self.loc, self.scale)
+        return generator(random_state).standard_normal(_size(size)) * self.scale + self.loc
 
     def logpdf(self, x: ArrayLike) -> Floats:
         with np.errstate(over="ignore"):
@@ -94,13 +93,7 @@ class Cauchy(StudentT):
         super().__init__(1.0, loc, scale)
 
     def rvs(self, size: int, random_state: Seed = None) -> Floats:
-        """The ratio of two normal draws."""
-        rng, x = generator(random_state), np.empty(_size(size))
-        for start in range(0, len(x), CHUNK):
-            part = x[start : start + CHUNK]
-            normal = normal_draws(rng, 2 * len(part), 0.0, 1.0)
-            part[:] = normal[::2] / normal[1::2] * self.scale + self.loc
-        return x
+        return generator(random_state).standard_cauchy(_size(size)) * self.scale + self.loc
 
     def __repr__(self) -> str:
         return f"Cauchy(loc={self.loc!r}, scale={self.scale!r})"

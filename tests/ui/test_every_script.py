@@ -43,9 +43,8 @@ def test_every_view_and_tab_is_drawn(slug):
             app.session_state[f"{slug}-tab"] = tab
             app.run()
             assert not app.exception, (view.key, tab, app.exception[0].stack_trace)
-            assert [shown.label for shown in app.tabs if shown.children] == [
-                tab
-            ]  # a closed tab costs nothing
+            filled = [shown.label for shown in app.tabs if shown.children]
+            assert filled == [tab]  # a closed tab costs nothing
 
 
 @pytest.mark.parametrize("slug", CHAPTERS)

@@ -21,15 +21,6 @@ def test_densities_and_draws_match_scipy(ours, scipys):
     assert stats.kstest(ours.rvs(20_000, 0), scipys.cdf).pvalue > 1e-3
 
 
-@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937])
-def test_normal_and_cauchy_draws_are_numpys_own(bits):
-    ours, numpys = np.random.Generator(bits(1)), np.random.Generator(bits(1))
-    draws = mc.Normal().rvs(200_000, ours)
-    assert np.count_nonzero(abs(draws) > 3.66) > 20  # so the tail was tried too
-    np.testing.assert_allclose(draws, numpys.standard_normal(200_000), rtol=1e-12)
-    np.testing.assert_allclose(mc.Cauchy().rvs(40_000, ours), numpys.standard_cauchy(40_000), rtol=1e-12)
-
-
 def test_a_mixture_draws_from_the_density_that_it_reports():
     mixture = mc.Mixture([mc.Normal(0, 2), stats.expon(10), mc.Cauchy()], [3, 7, 0])
     x = np.linspace(-5, 15, 41)
