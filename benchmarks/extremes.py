@@ -44,7 +44,7 @@ def trials(slug: str, view: str) -> list[Trial]:
     largest = {name: control.high for name in names if isinstance(control := known[name], Number)}
     sizes = {name: high for name, high in largest.items() if known[name].whole}  # type: ignore[attr-defined]
     singly = [{name: high} for name, high in largest.items()]
-    return [trial(slug, {"view": view} | changes) for changes in [*singly, sizes]]
+    return [trial(slug, {"view": view} | changes) for changes in [*singly, sizes, {}]]
 
 
 def played(visit: Visit, slug: str, case: Trial) -> tuple[float, float | None]:

@@ -140,8 +140,8 @@ def gradient(program: Any, x: Floats, out: Floats) -> float:
     return program.gradient_at(x, out)
 
 
-# These allocate nothing, and counting references to their arguments would take longer than a short formula.
-_UNCOUNTED: Any = {"_nrt": False}
+# These allocate nothing. A call, or counting references to its arguments, costs as much as a short formula.
+_UNCOUNTED: Any = {"_nrt": False, "forceinline": True}
 
 
 @overload(log_density, jit_options=_UNCOUNTED)
